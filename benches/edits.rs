@@ -1,0 +1,3 @@
+//! Timings of edits.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Timings of formats.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Timings of shapes.
+
+fn main() {}

@@ -1,0 +1,118 @@
+//! Pictures in memory and on disk.
+
+mod texture;
+
+use std::io::{self, Cursor, Write};
+use std::path::Path;
+
+use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+pub use texture::{Texture, Wrap};
+
+use crate::{Error, Result};
+
+/// The longest side of a picture that torno draws or reads.
+pub const MAX_SIDE: u32 = 16384;
+
+/// Rows of red, green, blue and opacity, top row first. The colours are not scaled by the opacity.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Image {
+    width: u32,
+    height: u32,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// A picture whose pixels come from a function of their column and row.
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        Self { width, height, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+    }
+
+    /// A picture of these pixels, which must be `width * height` of them.
+    pub fn from_pixels(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Result<Self> {
+        if pixels.len() as u64 != u64::from(width) * u64::from(height) {
+            return Err(Error::invalid(format!("{} pixels do not make a {width}x{height} picture", pixels.len())));
+        }
+        Ok(Self { width, height, pixels })
+    }
+
+    /// Reads a PNG, JPEG, BMP, TGA or WebP file, turned as its EXIF data says.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::decode(&std::fs::read(path).map_err(Error::io(path))?, path)
+    }
+
+    /// The same from a file's bytes. `name` is for errors, and for TGA, which only its extension tells.
+    pub fn decode(bytes: &[u8], name: &Path) -> Result<Self> {
+        let decoded = || {
+            let format = ::image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
+            let mut limits = ::image::Limits::no_limits();
+            (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            reader.limits(limits);
+            let mut decoder = reader.into_decoder()?;
+            let orientation = decoder.orientation()?;
+            let mut picture = DynamicImage::from_decoder(decoder)?;
+            picture.apply_orientation(orientation);
+            ::image::ImageResult::Ok(picture.into_rgba8())
+        };
+        let picture = decoded().map_err(|cause| Error::file(name, format!("cannot be read as a picture: {cause}")))?;
+        Self::from_pixels(picture.width(), picture.height(), picture.as_raw().as_chunks().0.to_vec())
+    }
+
+    /// Pixels across.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Pixels down.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Every pixel, row after row.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        &self.pixels
+    }
+
+    /// The pixel in column `x` and row `y`; transparent outside the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
+        if x < self.width && y < self.height {
+            self.pixels[y as usize * self.width as usize + x as usize]
+        } else {
+            [0; 4]
+        }
+    }
+
+    /// Whether nothing shows through it anywhere.
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.chunks(1024).all(|run| run.iter().fold(255, |least, pixel| least & pixel[3]) == 255)
+    }
+
+    /// Writes it as a PNG, with an alpha channel only if it needs one.
+    pub fn write_png(&self, to: impl Write) -> io::Result<()> {
+        let opaque = self.is_opaque();
+        let mut encoder = png::Encoder::new(to, self.width, self.height);
+        encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        if opaque {
+            let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+            writer.write_image_data(rgb.as_flattened())?;
+        } else {
+            writer.write_image_data(self.pixels.as_flattened())?;
+        }
+        Ok(writer.finish()?)
+    }
+
+    /// Writes a PNG file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::output::Staged::new(path.as_ref(), &[], |file| self.write_png(file))?.commit()
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}

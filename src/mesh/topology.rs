@@ -1,0 +1,1 @@
+//! How triangles join up.

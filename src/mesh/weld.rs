@@ -1,0 +1,1 @@
+//! Joining vertices that are in the same place.

@@ -1,0 +1,1 @@
+//! What a model measures, and whether it will print.

@@ -1,0 +1,1 @@
+//! Solids and surfaces made from numbers.
