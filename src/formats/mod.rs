@@ -1,1 +1,3 @@
 //! Mesh files: reading and writing.
+
+pub(crate) mod pipeline;
