@@ -1,1 +1,206 @@
-//! What a model measures, and whether it will print.
+//! What `torno info` says of a model.
+
+use std::fmt;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Model;
+use crate::mesh::topology::{Edges, Sets, Shells, area_normal, corners, ends, welded};
+use crate::printable;
+
+/// A model's counts and measures, and whether it will print. Topology is judged after welding equal positions.
+///
+/// ```
+/// use torno::glam::Vec3;
+/// use torno::model::{Model, report::Report};
+///
+/// let mesh = torno::mesh::Mesh::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]);
+/// let report = Report::of(&Model::new(mesh, Default::default()));
+/// assert_eq!((report.area, report.holes, report.printable), (0.5, 1, false));
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    /// Distinct positions.
+    pub vertices: usize,
+    /// Triangles, degenerate ones included.
+    pub triangles: usize,
+    /// Line segments.
+    pub lines: usize,
+    /// Dots.
+    pub points: usize,
+    /// Materials of its own.
+    pub materials: usize,
+    /// The axis that is up: `y` or `z`.
+    pub up: String,
+    /// The least and greatest corners of the box round it.
+    pub bounds: [[f64; 3]; 2],
+    /// The sides of that box.
+    pub size: [f64; 3],
+    /// The area of its triangles.
+    pub area: f64,
+    /// What it encloses, if it is watertight. Negative if it is inside out. Where parts overlap, each is counted.
+    pub volume: Option<f64>,
+    /// Whether it has triangles, and exactly two on every edge.
+    pub watertight: bool,
+    /// Pieces that share no edge. The wall of a cavity is one.
+    pub parts: usize,
+    /// Loops of open edges.
+    pub holes: usize,
+    /// Edges of one triangle only.
+    pub open_edges: usize,
+    /// Edges of three triangles or more.
+    pub nonmanifold_edges: usize,
+    /// Triangles that face into the solid or, on an open surface, against the greater part of it.
+    pub flipped_faces: usize,
+    /// Triangles with no area.
+    pub degenerate_faces: usize,
+    /// Whether it is watertight, with every face pointing out.
+    pub printable: bool,
+    /// What was amiss when it was read or made.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    /// Examines a model.
+    pub fn of(model: &Model) -> Self {
+        let (positions, triangles) = welded(&model.mesh);
+        let edges = Edges::of(&triangles, positions.len());
+        let has_no_area = |triangle: &&[u32; 3]| area_normal(corners(&positions, **triangle)) == glam::DVec3::ZERO;
+        let (shells, (degenerate_faces, holes)) = rayon::join(
+            || Shells::of(&positions, &triangles, &edges),
+            || (triangles.par_iter().filter(has_no_area).count(), count_holes(&triangles, &edges, positions.len())),
+        );
+        let flipped = shells.flipped(&positions, &triangles).into_iter().filter(|&flipped| flipped).count();
+        let flipped_faces = flipped.max(shells.list.iter().filter(|shell| shell.is_twisted).count());
+        let watertight = edges.is_watertight() && !shells.list.is_empty();
+        let volume = watertight.then(|| shells.list.iter().map(|shell| shell.volume).sum());
+        let [min, max] = model.bounds();
+        Self {
+            vertices: positions.len(),
+            triangles: triangles.len(),
+            lines: model.mesh.lines.len(),
+            points: model.mesh.points.len(),
+            materials: model.materials.len(),
+            up: model.up.to_string(),
+            bounds: [min.to_array(), max.to_array()],
+            size: (max - min).to_array(),
+            area: shells.list.iter().fold(0.0, |sum, shell| sum + shell.area),
+            volume,
+            watertight,
+            parts: count_parts(&edges, &shells),
+            holes,
+            open_edges: edges.open.len(),
+            nonmanifold_edges: edges.nonmanifold.len(),
+            flipped_faces,
+            degenerate_faces,
+            printable: flipped_faces == 0 && volume.is_some_and(|volume| volume > 0.0),
+            warnings: model.warnings.clone(),
+        }
+    }
+
+    /// Says in plain words whether it will print, and which edit would help.
+    pub fn verdict(&self) -> String {
+        if self.triangles == 0 {
+            return "It will not print: it has no faces.".into();
+        }
+        if !self.printable {
+            let help = if self.watertight && self.flipped_faces == 0 { "" } else { " Try --repair." };
+            return format!("It will not print as it is: {}.{help}", self.faults());
+        }
+        let mut verdict = String::from("It will print: it is watertight and every face points out.");
+        // A slicer takes the numbers for millimetres.
+        let longest = self.size.into_iter().fold(0.0, f64::max);
+        if !(5.0..=1000.0).contains(&longest) {
+            verdict += &format!(" It would be {} mm long; --fit MM sets its size.", Figure(longest));
+        }
+        if self.up == "y" {
+            verdict += " It is y-up; --plate stands it on the bed.";
+        }
+        verdict
+    }
+
+    /// Why it is not a solid, as a clause.
+    pub(crate) fn faults(&self) -> String {
+        if self.flipped_faces > 0 && self.flipped_faces + self.degenerate_faces >= self.triangles && self.watertight {
+            return "it is inside out".into();
+        }
+        let faults = listed([
+            (self.holes, "hole"),
+            (if self.holes == 0 { self.open_edges } else { 0 }, "open edge"),
+            (self.nonmanifold_edges, "non-manifold edge"),
+            (self.flipped_faces, "flipped face"),
+        ]);
+        faults.map_or("it encloses nothing".into(), |faults| format!("it has {faults}"))
+    }
+}
+
+/// The independent loops among the open edges, so that two holes that touch are two.
+fn count_holes(triangles: &[[u32; 3]], edges: &Edges, vertices: usize) -> usize {
+    let mut rims = Sets::new(if edges.open.is_empty() { 0 } else { vertices });
+    edges.open.iter().map(|&side| ends(triangles, side)).filter(|&[from, to]| !rims.join(from, to)).count()
+}
+
+fn count_parts(edges: &Edges, shells: &Shells) -> usize {
+    let mut parts = Sets::new(shells.list.len());
+    let shell = |side: u32| shells.of_face[side as usize / 3];
+    let pairs = edges.nonmanifold.iter().flat_map(|&first| edges.around(first).map(move |side| (first, side)));
+    shells.list.len() - pairs.filter(|&(a, b)| parts.join(shell(a), shell(b))).count()
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let figures = |numbers: [f64; 3], between| numbers.map(|number| Figure(number).to_string()).join(between);
+        let count = |count: usize| (count > 0).then(|| grouped(count));
+        let has_faces = self.triangles > 0;
+        let rows = [
+            ("vertices", Some(grouped(self.vertices))),
+            ("triangles", Some(grouped(self.triangles))),
+            ("lines", count(self.lines)),
+            ("points", count(self.points)),
+            ("materials", count(self.materials)),
+            ("size", Some(format!("{} ({} up)", figures(self.size, " x "), self.up))),
+            ("bounds", Some(self.bounds.map(|corner| format!("({})", figures(corner, ", "))).join(" to "))),
+            ("area", has_faces.then(|| Figure(self.area).to_string())),
+            ("volume", self.volume.map(|volume| Figure(volume).to_string())),
+            ("parts", count(self.parts)),
+            ("watertight", has_faces.then(|| if self.watertight { "yes" } else { "no" }.into())),
+            ("holes", count(self.holes)),
+            ("open edges", count(self.open_edges)),
+            ("non-manifold edges", count(self.nonmanifold_edges)),
+            ("flipped faces", count(self.flipped_faces)),
+            ("degenerate faces", count(self.degenerate_faces)),
+        ];
+        let warnings = self.warnings.iter().map(|warning| ("warning", printable(warning)));
+        let rows: Vec<_> = rows.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(warnings).collect();
+        let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+        rows.iter().try_for_each(|(name, value)| writeln!(f, "{name:width$}  {value}"))?;
+        f.write_str(&self.verdict())
+    }
+}
+
+/// Prints a measure to five figures, or to the hundredth if it is large.
+struct Figure(f64);
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.0 != 0.0 && !(1e-6..1e15).contains(&self.0.abs()) {
+            return write!(f, "{:.4e}", self.0);
+        }
+        let decimals = (4.0 - self.0.abs().log10().floor()).clamp(2.0, 10.0) as usize;
+        f.write_str(format!("{:.decimals$}", self.0 + 0.0).trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+/// A count with commas between its thousands.
+pub(crate) fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// The counts that are not zero, as in "1 hole, 2 open edges and 3 flipped faces".
+pub(crate) fn listed<const N: usize>(counts: [(usize, &str); N]) -> Option<String> {
+    let counted = |(count, noun)| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
+    let mut phrases: Vec<String> = counts.into_iter().filter(|(count, _)| *count > 0).map(counted).collect();
+    let last = phrases.pop()?;
+    Some(if phrases.is_empty() { last } else { format!("{} and {last}", phrases.join(", ")) })
+}

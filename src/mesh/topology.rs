@@ -1,1 +1,0 @@
-//! How triangles join up.

@@ -1,0 +1,107 @@
+//! Which triangles meet along each edge.
+//!
+//! A *side* is one triangle's view of an edge: side `3 * face + i` runs from the face's corner `i` to the next.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+/// The sides that lie on each edge. Collapsed triangles take no part.
+pub(crate) struct Edges {
+    /// For each side, the next on the same edge, in a ring.
+    ring: Vec<u32>,
+    /// The sides that are alone on their edge, in order.
+    pub open: Vec<u32>,
+    /// One side of each edge that has three or more, in order.
+    pub nonmanifold: Vec<u32>,
+}
+
+impl Edges {
+    pub fn of(triangles: &[[u32; 3]], vertices: usize) -> Self {
+        let ring: Vec<AtomicU32> = (0..triangles.len() as u32 * 3).map(AtomicU32::new).collect();
+        // Each thread reads every triangle but keeps only its own vertices' edges, so none waits for another.
+        let threads = rayon::current_num_threads().min(8).min(1 + triangles.len() / 20_000);
+        let share = |i: usize| (vertices * i / threads) as u32;
+        let found: Vec<_> =
+            (0..threads).into_par_iter().map(|i| link(triangles, share(i)..share(i + 1), &ring)).collect();
+        let [open, nonmanifold] = [0, 1].map(|kind| {
+            let mut sides: Vec<u32> = found.iter().flat_map(|lists| &lists[kind]).copied().collect();
+            sides.par_sort_unstable();
+            sides
+        });
+        Self { ring: ring.into_iter().map(AtomicU32::into_inner).collect(), open, nonmanifold }
+    }
+
+    /// Whether every edge has exactly two triangles.
+    pub fn is_watertight(&self) -> bool {
+        self.open.is_empty() && self.nonmanifold.is_empty()
+    }
+
+    /// The other side on an edge that has exactly two.
+    #[inline]
+    pub fn twin(&self, side: u32) -> Option<u32> {
+        let other = self.ring[side as usize];
+        (other != side && self.ring[other as usize] == side).then_some(other)
+    }
+
+    /// Every side on the same edge, this one first.
+    pub fn around(&self, side: u32) -> impl Iterator<Item = u32> + '_ {
+        std::iter::successors(Some(side), move |&at| Some(self.ring[at as usize]).filter(|&next| next != side))
+    }
+}
+
+/// Links the sides of the edges whose lesser vertex is in `owned`. Returns the open and the non-manifold ones.
+fn link(triangles: &[[u32; 3]], owned: Range<u32>, ring: &[AtomicU32]) -> [Vec<u32>; 2] {
+    #[inline]
+    fn each_side(triangles: &[[u32; 3]], owned: &Range<u32>, mut visit: impl FnMut(usize, u32, u32)) {
+        for (face, &[a, b, c]) in triangles.iter().enumerate().filter(|(_, triangle)| !is_collapsed(**triangle)) {
+            for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+                if owned.contains(&from.min(to)) {
+                    visit((from.min(to) - owned.start) as usize, from.max(to), (3 * face + i) as u32);
+                }
+            }
+        }
+    }
+
+    // A counting sort by the lesser vertex leaves a handful of sides to match at each.
+    let mut next = vec![0u32; owned.len()];
+    each_side(triangles, &owned, |lesser, _, _| next[lesser] += 1);
+    let total = next.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+    let mut sides = vec![0u64; total as usize];
+    each_side(triangles, &owned, |lesser, greater, side| {
+        sides[next[lesser] as usize] = u64::from(greater) << 32 | u64::from(side);
+        next[lesser] += 1;
+    });
+
+    let (mut open, mut nonmanifold, mut start) = (Vec::new(), Vec::new(), 0);
+    for end in next {
+        let at_vertex = &mut sides[std::mem::replace(&mut start, end as usize)..end as usize];
+        at_vertex.sort_unstable();
+        for edge in at_vertex.chunk_by(|a, b| a >> 32 == b >> 32) {
+            match edge.len() {
+                1 => open.push(edge[0] as u32),
+                2 => {}
+                _ => nonmanifold.push(edge[0] as u32),
+            }
+            let mut previous = edge[edge.len() - 1] as u32;
+            for &side in edge {
+                ring[std::mem::replace(&mut previous, side as u32) as usize].store(side as u32, Relaxed);
+            }
+        }
+    }
+    [open, nonmanifold]
+}
+
+/// The vertices that a side runs from and to.
+#[inline]
+pub(crate) fn ends(triangles: &[[u32; 3]], side: u32) -> [u32; 2] {
+    let (triangle, i) = (triangles[side as usize / 3], side as usize % 3);
+    [triangle[i], triangle[(i + 1) % 3]]
+}
+
+/// Whether a triangle uses a vertex twice.
+#[inline]
+pub(crate) fn is_collapsed([a, b, c]: [u32; 3]) -> bool {
+    a == b || b == c || c == a
+}
