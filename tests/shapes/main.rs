@@ -1,0 +1,7 @@
+//! Formulas, plots and solids of revolution against closed forms.
+
+mod formula;
+mod lathe;
+mod plot;
+mod profile;
+mod solid;
