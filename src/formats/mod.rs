@@ -1,3 +1,89 @@
-//! Mesh files: reading and writing.
+//! Mesh files: reading and writing. `docs/formats.md` says what each format keeps, and the limits.
+//!
+//! ```
+//! # fn main() -> torno::Result<()> {
+//! let model = torno::formats::read_bytes(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", None, "corner.obj".as_ref())?;
+//! assert_eq!(model.mesh.triangles, [[0, 1, 2]]);
+//! # Ok(()) }
+//! ```
 
+mod distinct;
+mod draft;
+mod format;
+mod limits;
+mod number_lines;
+mod obj;
+mod off;
 pub(crate) mod pipeline;
+mod reindex;
+mod side_files;
+mod sink;
+mod sniff;
+mod source;
+mod stl;
+mod words;
+
+use std::path::Path;
+
+pub use format::{Format, READ_EXTENSIONS, WRITE_EXTENSIONS};
+use sink::Sink;
+use source::{Data, Source};
+
+use crate::model::Model;
+use crate::output::Staged;
+use crate::{Error, Progress, Result};
+
+/// Reads a model with the files that it names. Without a `format`, the contents and the extension tell.
+///
+/// A missing material file or texture is one of the model's `warnings`. A file with no geometry is an error.
+pub fn read(path: &Path, format: Option<Format>, progress: &Progress) -> Result<Model> {
+    let mut model = read_source(&Source::open(path, progress)?, format)?;
+    model.files.insert(0, path.into());
+    Ok(model)
+}
+
+/// The same from memory. `name` stands for the path, in messages and in finding other files, but is not among `files`.
+pub fn read_bytes(bytes: &[u8], format: Option<Format>, name: &Path) -> Result<Model> {
+    read_source(&Source::new(Data::Bytes(bytes), name, &Progress::default())?, format)
+}
+
+fn read_source(source: &Source, format: Option<Format>) -> Result<Model> {
+    source.progress.stage("Reading", source.length);
+    let format = sniff::format(source, format)?;
+    let mut model = match format {
+        Format::Obj => obj::read(source),
+        Format::Stl => stl::read(source),
+        Format::Off => off::read(source),
+        Format::Ply | Format::Gltf | Format::ThreeMf => Err(source.error(format!("{format} cannot be read yet"))),
+    }?;
+    if model.mesh.is_empty() {
+        return Err(source.error("holds no geometry"));
+    }
+    model.up = format.up();
+    Ok(model)
+}
+
+/// Writes a model in the format that the path's extension names, in its true coordinates and without turning it.
+///
+/// The file and any beside it appear whole or not at all, and none of the model's `files` is replaced. It is an error
+/// if the format cannot hold the geometry: lines and points in STL or 3MF, or in STL a model far from the origin.
+pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<()> {
+    let unknown = || Error::file(path, format!("a mesh is written as one of {}", WRITE_EXTENSIONS.join(", ")));
+    let format = Format::for_writing(path).ok_or_else(unknown)?;
+    model.check()?;
+    let mesh = &model.mesh;
+    if mesh.is_empty() {
+        return Err(Error::file(path, "there is nothing to write: the model is empty"));
+    }
+    if matches!(format, Format::Stl | Format::ThreeMf) && mesh.lines.len() + mesh.points.len() > 0 {
+        let (lines, points) = (mesh.lines.len(), mesh.points.len());
+        let cause = format!("the model has {lines} lines and {points} points, which only obj, ply and glb can hold");
+        return Err(Error::file(path, cause));
+    }
+    let contents = match format {
+        Format::Obj => return obj::write(model, path, progress),
+        Format::Stl => stl::write,
+        _ => return Err(unknown()),
+    };
+    Staged::new(path, &model.files, |to| contents(model, Sink { to, progress }))?.commit()
+}

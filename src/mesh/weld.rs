@@ -26,26 +26,36 @@ pub struct Welded {
 /// assert_eq!(torno::mesh::weld::weld(&[Vec3::X, Vec3::Y, Vec3::X]).index, [0, 1, 0]);
 /// ```
 pub fn weld(positions: &[Vec3]) -> Welded {
-    let mut welder = Welder::new(positions.len(), positions.len());
-    let parts: Vec<&[Vec3]> = positions.chunks(Batch::CAPACITY).collect();
+    number_keys(positions.len(), positions.len(), |i| key_of(positions[i])).into()
+}
+
+/// What is welded: the bits of a position, or any three numbers.
+pub(crate) type Key = [u32; 3];
+
+#[inline]
+pub(crate) fn key_of(position: Vec3) -> Key {
+    position.to_array().map(|coordinate| (coordinate + 0.0).to_bits())
+}
+
+/// Welds `count` keys, of which about `distinct` differ.
+pub(crate) fn number_keys(count: usize, distinct: usize, key: impl Fn(usize) -> Key + Sync) -> Welder {
+    let mut welder = Welder::new(count, distinct);
     let Ok(()) = in_order(
-        parts.len(),
-        |part, batch: &mut Batch| {
-            batch.clear();
-            batch.extend(parts[part]);
+        count.div_ceil(Batch::CAPACITY),
+        |job, batch: &mut Batch| {
+            let start = job * Batch::CAPACITY;
+            batch.fill((start..count.min(start + Batch::CAPACITY)).map(|i| [key(i)]));
         },
         |batch| {
             welder.add(batch);
             Ok::<_, Infallible>(())
         },
     );
-    welder.welded
+    welder
 }
 
-type Bits = [u32; 3];
-
 #[inline]
-fn hash([x, y, z]: Bits) -> u64 {
+fn hash([x, y, z]: Key) -> u64 {
     let low = (u64::from(x) | u64::from(y) << 32) ^ 0x243f_6a88_85a3_08d3;
     let product = u128::from(low) * u128::from(u64::from(z) ^ 0x9e37_79b9_7f4a_7c15);
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
@@ -53,47 +63,42 @@ fn hash([x, y, z]: Bits) -> u64 {
 
 const RECENT_BITS: u32 = 13;
 
-/// A run of positions, less the repeats that lie near each other.
+/// A run of keys, less the repeats that lie near each other.
+#[derive(Default)]
 pub(crate) struct Batch {
     /// The latest place in `kept` for each hash. An entry may be stale, which at worst keeps a repeat.
     recent: Vec<u16>,
-    kept: Vec<Bits>,
+    kept: Vec<Key>,
     kept_count: usize,
     index: Vec<u16>,
 }
 
-impl Default for Batch {
-    fn default() -> Self {
-        Self { recent: vec![0; 1 << RECENT_BITS], kept: vec![[0; 3]; Self::CAPACITY], kept_count: 0, index: Vec::new() }
-    }
-}
-
 impl Batch {
-    /// The most positions that one batch takes.
-    pub(crate) const CAPACITY: usize = 1 << 15;
+    /// The most keys that one batch takes.
+    const CAPACITY: usize = 1 << 15;
 
-    pub(crate) fn clear(&mut self) {
-        self.kept_count = 0;
-        self.index.clear();
-    }
-
-    pub(crate) fn extend(&mut self, positions: &[Vec3]) {
-        let start = self.index.len();
-        assert!(start + positions.len() <= Self::CAPACITY);
-        self.index.resize(start + positions.len(), 0);
-        let (recent, kept) = (&mut self.recent[..1 << RECENT_BITS], &mut self.kept[..Self::CAPACITY]);
-        let mut count = self.kept_count;
-        // No branch: whether a position is new cannot be predicted.
-        for (position, index) in positions.iter().zip(&mut self.index[start..]) {
-            let bits = position.to_array().map(|coordinate| (coordinate + 0.0).to_bits());
-            let slot = &mut recent[(hash(bits) >> (64 - RECENT_BITS)) as usize];
-            let earlier = usize::from(*slot);
-            let [x, y, z] = kept[earlier % Self::CAPACITY];
-            let repeat = ((x ^ bits[0]) | (y ^ bits[1]) | (z ^ bits[2]) == 0) & (earlier < count);
-            kept[count % Self::CAPACITY] = bits;
-            *slot = select_unpredictable(repeat, earlier, count) as u16;
-            *index = *slot;
-            count += usize::from(!repeat);
+    /// Replaces what it holds with keys that come `N` at a time.
+    #[inline]
+    pub(crate) fn fill<const N: usize>(&mut self, keys: impl ExactSizeIterator<Item = [Key; N]>) {
+        let length = N * keys.len();
+        assert!(length <= Self::CAPACITY);
+        self.recent.resize(1 << RECENT_BITS, 0);
+        self.kept.resize(length, [0; 3]);
+        self.index.resize(length, 0);
+        let (recent, kept) = (&mut self.recent[..1 << RECENT_BITS], &mut self.kept[..length]);
+        let mut count = 0;
+        // No branch: whether a key is new cannot be predicted.
+        for (keys, indices) in keys.zip(self.index.as_chunks_mut::<N>().0) {
+            for (bits, index) in keys.into_iter().zip(indices) {
+                let slot = &mut recent[(hash(bits) >> (64 - RECENT_BITS)) as usize];
+                let earlier = usize::from(*slot);
+                let [x, y, z] = kept[earlier.min(length - 1)];
+                let repeat = ((x ^ bits[0]) | (y ^ bits[1]) | (z ^ bits[2]) == 0) & (earlier < count);
+                kept[count] = bits;
+                *slot = select_unpredictable(repeat, earlier, count) as u16;
+                *index = *slot;
+                count += usize::from(!repeat);
+            }
         }
         self.kept_count = count;
     }
@@ -101,19 +106,22 @@ impl Batch {
 
 /// Welds batches as they come.
 pub(crate) struct Welder {
-    pub(crate) welded: Welded,
+    /// The distinct keys, in order of first appearance.
+    pub(crate) keys: Vec<Key>,
+    /// For each input, its index in `keys`.
+    pub(crate) index: Vec<u32>,
     /// Open addressing. A slot is zero, or an index plus one under `index_mask` with bits of the hash above it.
     slots: Vec<u32>,
     index_mask: u32,
-    /// The index of each position that the current batch kept.
+    /// The index of each key that the current batch kept.
     found: Vec<u32>,
 }
 
 impl Welder {
-    /// With room for `inputs` positions, of which about `distinct` differ. It grows if there are more.
+    /// With room for `inputs` keys, of which about `distinct` differ. It grows if there are more.
     pub(crate) fn new(inputs: usize, distinct: usize) -> Self {
-        let welded = Welded { positions: Vec::with_capacity(distinct), index: Vec::with_capacity(inputs) };
-        let mut welder = Self { welded, slots: Vec::new(), index_mask: 0, found: Vec::new() };
+        let (keys, index) = (Vec::with_capacity(distinct), Vec::with_capacity(inputs));
+        let mut welder = Self { keys, index, slots: Vec::new(), index_mask: 0, found: Vec::new() };
         welder.resize(2 * distinct + 1);
         welder
     }
@@ -121,14 +129,14 @@ impl Welder {
     pub(crate) fn add(&mut self, batch: &Batch) {
         self.found.clear();
         self.insert(&batch.kept[..batch.kept_count]);
-        self.welded.index.extend(batch.index.iter().map(|&kept| self.found[usize::from(kept)]));
+        self.index.extend(batch.index.iter().map(|&kept| self.found[usize::from(kept)]));
     }
 
     fn resize(&mut self, slots: usize) {
         self.slots = vec![0; slots];
         self.index_mask = u32::try_from(slots.next_power_of_two() - 1).unwrap_or(u32::MAX);
-        for (index, &position) in self.welded.positions.iter().enumerate() {
-            let (mut at, tag) = self.home(bytemuck::cast(position));
+        for (index, &key) in self.keys.iter().enumerate() {
+            let (mut at, tag) = self.home(key);
             while self.slots[at] != 0 {
                 at = self.after(at);
             }
@@ -136,9 +144,9 @@ impl Welder {
         }
     }
 
-    /// Where the search for a position starts, and the bits that mark its slot.
+    /// Where the search for a key starts, and the bits that mark its slot.
     #[inline]
-    fn home(&self, bits: Bits) -> (usize, u32) {
+    fn home(&self, bits: Key) -> (usize, u32) {
         let hash = hash(bits);
         (((u128::from(hash) * self.slots.len() as u128) >> 64) as usize, hash as u32 & !self.index_mask)
     }
@@ -148,10 +156,10 @@ impl Welder {
         if at + 1 == self.slots.len() { 0 } else { at + 1 }
     }
 
-    fn insert(&mut self, positions: &[Bits]) {
+    fn insert(&mut self, keys: &[Key]) {
         const GROUP: usize = 128;
-        for group in positions.chunks(GROUP) {
-            let needed = self.welded.positions.len() + group.len();
+        for group in keys.chunks(GROUP) {
+            let needed = self.keys.len() + group.len();
             if needed * 4 > self.slots.len() * 3 {
                 self.resize(needed * 3);
             }
@@ -168,28 +176,32 @@ impl Welder {
     /// Loads what the searches will look at, in loops with no branch, so that the cache misses overlap.
     fn warm(&self, homes: &[(usize, u32)]) {
         black_box(homes.iter().fold(0, |sum, &(at, _)| sum ^ self.slots[at]));
-        let Some(last) = self.welded.positions.len().checked_sub(1) else { return };
+        let Some(last) = self.keys.len().checked_sub(1) else { return };
         black_box(homes.iter().fold(0, |sum, &(at, tag)| {
             let index = (self.slots[at] ^ tag).wrapping_sub(1) as usize;
-            sum ^ self.welded.positions[index.min(last)].y.to_bits()
+            sum ^ self.keys[index.min(last)][1]
         }));
     }
 
     #[inline]
-    fn find_or_add(&mut self, bits: Bits, mut at: usize, tag: u32) -> u32 {
+    fn find_or_add(&mut self, bits: Key, mut at: usize, tag: u32) -> u32 {
         while self.slots[at] != 0 {
             let number = self.slots[at] ^ tag;
-            if number <= self.index_mask
-                && bytemuck::cast::<_, Bits>(self.welded.positions[number as usize - 1]) == bits
-            {
+            if number <= self.index_mask && self.keys[number as usize - 1] == bits {
                 return number - 1;
             }
             at = self.after(at);
         }
-        let index = self.welded.positions.len() as u32;
-        self.welded.positions.push(bytemuck::cast(bits));
+        let index = self.keys.len() as u32;
+        self.keys.push(bits);
         self.slots[at] = tag | (index + 1);
         index
+    }
+}
+
+impl From<Welder> for Welded {
+    fn from(welder: Welder) -> Self {
+        Self { positions: bytemuck::cast_vec(welder.keys), index: welder.index }
     }
 }
 
@@ -222,13 +234,6 @@ mod tests {
             assert_eq!(welded.index, index);
             assert!(index.iter().map(|&i| &welded.positions[i as usize]).eq(&positions));
         }
-
-        let (mut growing, mut batch) = (Welder::new(0, 0), Batch::default());
-        for part in positions.chunks(999) {
-            batch.clear();
-            batch.extend(part);
-            growing.add(&batch);
-        }
-        assert_eq!(growing.welded.index, index);
+        assert_eq!(number_keys(positions.len(), 0, |i| key_of(positions[i])).index, index);
     }
 }
