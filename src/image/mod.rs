@@ -86,7 +86,7 @@ impl Image {
 
     /// Whether nothing shows through it anywhere.
     pub fn is_opaque(&self) -> bool {
-        self.pixels.chunks(1024).all(|run| run.iter().fold(255, |least, pixel| least & pixel[3]) == 255)
+        self.pixels.chunks(1024).all(all_opaque)
     }
 
     /// Writes it as a PNG, with an alpha channel only if it needs one.
@@ -109,6 +109,17 @@ impl Image {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         crate::output::Staged::new(path.as_ref(), &[], |file| self.write_png(file))?.commit()
     }
+}
+
+pub(crate) fn all_opaque(pixels: &[[u8; 4]]) -> bool {
+    pixels.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255
+}
+
+/// A pixel whose colour was scaled by its opacity, with that undone.
+pub(crate) fn unscaled([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    let whole =
+        |channel: u8| (u32::from(channel) * 255 + u32::from(a) / 2).checked_div(a.into()).unwrap_or(0).min(255) as u8;
+    [whole(r), whole(g), whole(b), a]
 }
 
 impl std::fmt::Debug for Image {

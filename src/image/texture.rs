@@ -1,6 +1,6 @@
 //! Pictures made ready to wrap round a surface.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Image;
 
@@ -21,12 +21,14 @@ pub enum Wrap {
 pub struct Texture {
     image: Image,
     wrap: [Wrap; 2],
+    opaque: bool,
+    levels: OnceLock<Vec<Image>>,
 }
 
 impl Texture {
     /// A texture that wraps as given across and down. Back ends keep their copy for as long as the `Arc` lives.
     pub fn new(image: Image, wrap: [Wrap; 2]) -> Arc<Self> {
-        Arc::new(Self { image, wrap })
+        Arc::new(Self { opaque: image.is_opaque(), image, wrap, levels: OnceLock::new() })
     }
 
     /// The picture.
@@ -34,8 +36,42 @@ impl Texture {
         &self.image
     }
 
+    /// Its pixels across and down.
+    pub fn size(&self) -> glam::Vec2 {
+        glam::UVec2::new(self.image.width, self.image.height).as_vec2()
+    }
+
     /// How it wraps across and down.
     pub fn wrap(&self) -> [Wrap; 2] {
         self.wrap
     }
+
+    /// Whether nothing shows through it anywhere.
+    pub fn is_opaque(&self) -> bool {
+        self.opaque
+    }
+
+    /// The mipmaps: the picture with its colours scaled by their opacity, then halved again and again to one pixel.
+    pub(crate) fn levels(&self) -> &[Image] {
+        // Threads that wait here may be rayon's, so the work is not shared with them.
+        self.levels.get_or_init(|| {
+            let scaled =
+                |&[r, g, b, a]: &[u8; 4]| [r, g, b, 255].map(|c| ((u32::from(c) * u32::from(a) + 127) / 255) as u8);
+            let first = match self.image.pixels.as_slice() {
+                [] => Image::from_fn(1, 1, |_, _| [255; 4]),
+                pixels => Image { pixels: pixels.iter().map(scaled).collect(), ..self.image },
+            };
+            std::iter::successors(Some(first), |last| (last.pixels.len() > 1).then(|| halved(last))).collect()
+        })
+    }
+}
+
+fn halved(image: &Image) -> Image {
+    Image::from_fn((image.width / 2).max(1), (image.height / 2).max(1), |x, y| {
+        let at = |right: u32, down: u32| {
+            image.pixel((2 * x + right).min(image.width - 1), (2 * y + down).min(image.height - 1))
+        };
+        let four = [at(0, 0), at(1, 0), at(0, 1), at(1, 1)];
+        [0, 1, 2, 3].map(|channel| ((four.iter().map(|pixel| u32::from(pixel[channel])).sum::<u32>() + 2) / 4) as u8)
+    })
 }

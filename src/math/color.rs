@@ -78,6 +78,11 @@ impl Color {
         Self { a, ..self }
     }
 
+    /// The colour `share` of the way from this one to `other`.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        self.to_vec4().lerp(other.to_vec4(), share).into()
+    }
+
     /// Red, green, blue and opacity out of 255, clamped and rounded.
     pub fn to_bytes(self) -> [u8; 4] {
         self.to_vec4().to_array().map(|channel| (channel * 255.0 + 0.5) as u8)

@@ -3,9 +3,17 @@
 mod axis;
 mod bounds;
 mod color;
+pub(crate) mod lanes;
 mod numbers;
+mod projection;
+mod rect;
+mod stack;
 
 pub use axis::{Axis, HalfSpace, Up};
 pub use bounds::Bounds;
 pub use color::Color;
 pub use numbers::{Commas, parse_numbers};
+pub use projection::Projection;
+pub use rect::Rect;
+pub use stack::MatrixStack;
+pub(crate) use stack::cofactors;

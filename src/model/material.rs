@@ -24,7 +24,44 @@ pub struct Material {
     pub texture: Option<Arc<Texture>>,
 }
 
+/// Each name with its colour, the colour of its highlights, its shininess and its opacity.
+const NAMED: [(&str, u32, u32, f32, f32); 14] = [
+    ("clay", 0xd9c3a5, 0x242424, 24.0, 1.0),
+    ("plastic", 0x3f8fe0, 0x8c8c8c, 70.0, 1.0),
+    ("gold", 0xc9972c, 0xffe08a, 44.0, 1.0),
+    ("silver", 0x8f949c, 0xe6ebf2, 52.0, 1.0),
+    ("copper", 0xb0562c, 0xf2a680, 26.0, 1.0),
+    ("bronze", 0x8c6230, 0xbf9960, 22.0, 1.0),
+    ("chrome", 0x5c626b, 0xffffff, 96.0, 1.0),
+    ("jade", 0x4fae82, 0x597366, 18.0, 1.0),
+    ("ruby", 0xb3122e, 0xd9a6a6, 84.0, 1.0),
+    ("emerald", 0x129e4b, 0xa6d9b3, 84.0, 1.0),
+    ("pearl", 0xe8d9d4, 0x4d4752, 14.0, 1.0),
+    ("obsidian", 0x2b2733, 0x8c8799, 60.0, 1.0),
+    ("rubber", 0x3b3b3d, 0x1f1f1f, 6.0, 1.0),
+    ("glass", 0xa8d8f0, 0xffffff, 110.0, 0.4),
+];
+
 impl Material {
+    /// The names that [`named`](Self::named) knows.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        NAMED.iter().map(|(name, ..)| *name)
+    }
+
+    /// A ready-made material, such as `gold`, `jade` or `plastic`.
+    pub fn named(name: &str) -> Option<Self> {
+        let &(name, color, specular, shininess, opacity) =
+            NAMED.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))?;
+        let (color, specular) = (Color::hex(color), Color::hex(specular));
+        Some(Self {
+            name: name.into(),
+            diffuse: color.with_alpha(opacity),
+            specular,
+            shininess,
+            ..Self::colored(color)
+        })
+    }
+
     /// A surface of one colour under ambient and direct light, with a soft highlight.
     pub const fn colored(color: Color) -> Self {
         Self {

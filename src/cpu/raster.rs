@@ -1,0 +1,113 @@
+//! Which samples a triangle covers, by integer edge functions (Pineda, 1988) and the top-left rule, and how deep.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8};
+use glam::{IVec3, UVec2, Vec3A};
+
+use super::setup::{Point, SUBPIXELS, Triangle};
+use super::tile::{self, LANE_X, LANE_Y, STAMP, sample_places};
+use crate::math::Rect;
+
+/// Samples lie on eighths of a pixel, so edge functions count in those.
+const EIGHTH: i32 = SUBPIXELS / 8;
+const STAMP_WIDTH: i32 = 8 * STAMP.x as i32;
+const STAMP_HEIGHT: i32 = 8 * STAMP.y as i32;
+/// In a box more stamps wide than this, it pays to work out where each row starts and ends.
+const WIDE: u32 = 4;
+
+/// What a triangle covers of one stamp.
+pub struct Coverage<S: Simd, const N: usize> {
+    pub stamp: UVec2,
+    pub covered: [mask32x8<S>; N],
+    pub depth: [f32x8<S>; N],
+}
+
+/// A triangle as linear functions of the place, in eighths of a pixel, from its first stamp's corner.
+pub struct Planes {
+    /// A sample is covered where `across * x + down * y + start` is 0 or more for all three edges.
+    across: IVec3,
+    down: IVec3,
+    start: IVec3,
+    /// The depth's slope across, its slope down, and its start.
+    depth: [f32; 3],
+    first: UVec2,
+    end: UVec2,
+    /// Whether its corners run clockwise on the screen.
+    pub is_back: bool,
+}
+
+impl Planes {
+    #[inline(always)]
+    pub fn new(triangle: &Triangle) -> Self {
+        let [left, top, right, bottom] = triangle.span.map(i32::from);
+        let (first, end) = tile::stamp_range(Rect { min: (left, top).into(), max: (255 - right, 255 - bottom).into() });
+        let origin = (first * STAMP).as_ivec2() * SUBPIXELS;
+        let from_origin = |point: Point| [i64::from(point.x - origin.x), i64::from(point.y - origin.y)];
+        let [a, b, c] =
+            [from_origin(triangle.corners[0]), from_origin(triangle.corners[1]), from_origin(triangle.corners[2])];
+        let raw = |[px, py]: [i64; 2], [qx, qy]: [i64; 2]| [py - qy, qx - px, px * qy - py * qx];
+        let raw = [raw(b, c), raw(c, a), raw(a, b)];
+        let area = raw[0][2] + raw[1][2] + raw[2][2];
+
+        // With no area, every function is -1 everywhere.
+        let sign = area.signum();
+        let (mut across, mut down, mut start) = (IVec3::ZERO, IVec3::ZERO, IVec3::ZERO);
+        for (i, edge) in raw.into_iter().enumerate() {
+            let (x, y, constant) = (edge[0] * sign, edge[1] * sign, edge[2] * sign);
+            // A sample right on an edge is inside only if that is a left edge, or a level top one.
+            let is_top_left = (x << 32) + y > 0;
+            // An edge so far away has one sign all over the tile, which the clamp keeps.
+            let constant = ((constant - i64::from(!is_top_left)) >> EIGHTH.ilog2()).clamp(-1 << 30, 1 << 30);
+            (across[i], down[i], start[i]) = (x as i32, y as i32, constant as i32);
+        }
+
+        let [near, to_b, to_c] = [0, 1, 2].map(|i| triangle.corners[i].depth);
+        let (to_b, to_c) = ((to_b - near) / area as f32, (to_c - near) / area as f32);
+        let plane = |term: usize| raw[1][term] as f32 * to_b + raw[2][term] as f32 * to_c;
+        let depth = [plane(0) * EIGHTH as f32, plane(1) * EIGHTH as f32, plane(2) + near];
+        Self { across, down, start, depth, first, end, is_back: area > 0 }
+    }
+
+    /// Calls `each` for every stamp that the triangle may touch.
+    #[inline(always)]
+    pub fn cover<S: Simd, const N: usize>(&self, simd: S, mut each: impl FnMut(Coverage<S, N>)) {
+        let zero = i32x8::splat(simd, 0);
+        let (mut edges, mut depths) = ([[zero; 3]; N], [f32x8::splat(simd, 0.0); N]);
+        for (sample, [x, y]) in sample_places::<N>().iter().enumerate() {
+            let (x, y) = (i32x8::simd_from(simd, LANE_X) * 8 + *x, i32x8::simd_from(simd, LANE_Y) * 8 + *y);
+            for i in 0..3 {
+                edges[sample][i] = x * self.across[i] + y * self.down[i];
+            }
+            depths[sample] = x.to_float::<f32x8<S>>().mul_add(self.depth[0], y.to_float::<f32x8<S>>() * self.depth[1]);
+        }
+
+        let width = self.end.x - self.first.x;
+        for row in 0..self.end.y - self.first.y {
+            let row_start = self.start + self.down * (row as i32 * STAMP_HEIGHT);
+            let row_depth = self.depth[2] + self.depth[1] * (row as i32 * STAMP_HEIGHT) as f32;
+            for column in if width > WIDE { self.columns(row_start, width) } else { 0..width } {
+                let start = row_start + self.across * (column as i32 * STAMP_WIDTH);
+                let depth = row_depth + self.depth[0] * (column as i32 * STAMP_WIDTH) as f32;
+                let stamp = self.first + UVec2::new(column, row);
+                let mut coverage = Coverage { stamp, covered: [zero.simd_eq(0); N], depth: depths };
+                for sample in 0..N {
+                    let [a, b, c] = edges[sample];
+                    coverage.covered[sample] = ((a + start.x) | (b + start.y) | (c + start.z)).simd_gt(-1);
+                    coverage.depth[sample] += depth;
+                }
+                each(coverage);
+            }
+        }
+    }
+
+    /// The stamps of one row that no edge rules out.
+    #[inline(always)]
+    fn columns(&self, row_start: IVec3, width: u32) -> std::ops::Range<u32> {
+        let best_corner = self.across.max(IVec3::ZERO) * STAMP_WIDTH + self.down.max(IVec3::ZERO) * STAMP_HEIGHT;
+        let across = self.across.as_vec3a();
+        let crossing = -(row_start + best_corner).as_vec3a() / (across * STAMP_WIDTH as f32);
+        let first = Vec3A::select(across.cmpgt(Vec3A::ZERO), crossing, Vec3A::NEG_ONE).max_element();
+        let last = Vec3A::select(across.cmplt(Vec3A::ZERO), crossing, Vec3A::splat(width as f32)).min_element();
+        (first + 0.999) as u32..((last + 1.001) as u32).min(width)
+    }
+}

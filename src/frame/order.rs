@@ -1,0 +1,97 @@
+//! Sorting primitives along a Z-order curve (Morton, 1966), so that neighbours in the list are neighbours in space.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use crate::math::Bounds;
+
+/// A code's top bits pick its bucket. The rest are sorted later, a few buckets at a time, in cache.
+const BUCKETS: usize = 1 << 12;
+const FINE_BITS: u32 = 18;
+const KEYS_A_TASK: usize = 1 << 16;
+
+/// A primitive's place along the curve, and its number.
+#[derive(Clone, Copy, Default)]
+pub struct Keyed {
+    pub code: u32,
+    pub index: u32,
+}
+
+/// Each position's place along the curve: 10 bits of each coordinate, interleaved.
+pub fn codes(positions: &[Vec3]) -> Vec<u32> {
+    let spread: [u32; 1024] =
+        std::array::from_fn(|cell| (0..10).map(|bit| (cell as u32 >> bit & 1) << (3 * bit)).sum());
+    let bounds = Bounds::of(positions);
+    let scale = 1023.0 / bounds.size().max_element();
+    let code = |position: &Vec3| {
+        let [x, y, z] = ((*position - bounds.min) * scale).to_array().map(|cell| spread[cell as u32 as usize % 1024]);
+        x | y << 1 | z << 2
+    };
+    positions.par_iter().with_min_len(1 << 14).map(code).collect()
+}
+
+/// Sorts `0..count` by `code`, and maps each stretch of the curve, about `stretch` long, through `each`.
+pub fn by_stretches<T: Send>(
+    count: usize,
+    stretch: usize,
+    code: impl Fn(u32) -> u32 + Sync,
+    each: impl Fn(&[Keyed]) -> T + Sync,
+) -> Vec<T> {
+    let bucketed = |task: usize| {
+        let indices = (task * KEYS_A_TASK) as u32..count.min((task + 1) * KEYS_A_TASK) as u32;
+        let keys: Vec<Keyed> = indices.map(|index| Keyed { code: code(index), index }).collect();
+        let mut sorted = vec![Keyed::default(); keys.len()];
+        let starts = counting_sort::<BUCKETS>(&keys, &mut sorted, FINE_BITS);
+        (sorted, starts)
+    };
+    let tasks: Vec<(Vec<Keyed>, Vec<u32>)> = (0..count.div_ceil(KEYS_A_TASK)).into_par_iter().map(bucketed).collect();
+
+    let before = |bucket: usize| tasks.iter().map(|(_, starts)| starts[bucket] as usize).sum::<usize>();
+    let mut ends = vec![0];
+    for bucket in 1..=BUCKETS {
+        if bucket == BUCKETS || before(bucket) - before(ends[ends.len() - 1]) >= stretch {
+            ends.push(bucket);
+        }
+    }
+    let finish = |ends: &[usize]| {
+        let runs = tasks.iter().map(|(keys, starts)| &keys[starts[ends[0]] as usize..starts[ends[1]] as usize]);
+        let mut keys = runs.collect::<Vec<_>>().concat();
+        let mut spare = keys.clone();
+        counting_sort::<1024>(&keys, &mut spare, 0);
+        counting_sort::<1024>(&spare, &mut keys, 10);
+        counting_sort::<1024>(&keys, &mut spare, 20);
+        each(&spare)
+    };
+    ends.par_windows(2).with_max_len(1).map(finish).collect()
+}
+
+/// A stable sort by one digit of the codes. Returns where each digit's run starts, and where the last ends.
+fn counting_sort<const DIGITS: usize>(from: &[Keyed], to: &mut [Keyed], shift: u32) -> Vec<u32> {
+    let digit = |key: &Keyed| (key.code >> shift) as usize % DIGITS;
+    let mut next = [0u32; DIGITS];
+    from.iter().for_each(|key| next[digit(key)] += 1);
+    let mut total = 0;
+    next.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+    let starts = [&next[..], &[total]].concat();
+    for key in from {
+        let place = &mut next[digit(key)];
+        to[*place as usize] = *key;
+        *place += 1;
+    }
+    starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_index_comes_once_and_in_order_of_its_code() {
+        let code = |index: u32| index.wrapping_mul(0x9e37_79b9) >> 2 & !0xf0;
+        let count = 2 * KEYS_A_TASK + 77;
+        let got = by_stretches(count, 5000, code, |keys| keys.iter().map(|key| key.index).collect::<Vec<_>>());
+        let mut wanted: Vec<u32> = (0..count as u32).collect();
+        wanted.sort_by_key(|&index| code(index));
+        assert!(got.len() > 20 && got.concat() == wanted);
+    }
+}

@@ -1,0 +1,352 @@
+//! Normals for a mesh that lacks them: smooth across gentle edges and split along creases.
+//!
+//! A vertex's normal is the mean of its faces', weighted by their angles there (Thürmer and Wüthrich, 1998), so it
+//! does not depend on how a surface was cut into triangles.
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, i32x8};
+use glam::{IVec3, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Mesh;
+use super::weld::weld;
+use crate::math::lanes::{Block, LANES, Vec3x8, set_lane};
+
+/// Degrees between two faces past which their edge is sharp, on a part with flat faces, where chamfers should show.
+const MACHINED_CREASE: f32 = 35.0;
+/// The same on anything else, where a coarse mesh stands for a smooth surface.
+const ORGANIC_CREASE: f32 = 80.0;
+/// Sums are kept as three 21-bit fields of one integer: threads add to them in any order and get the same answer.
+const FIELD: u32 = 21;
+const UNIT: f32 = 32768.0;
+const TRIANGLES_A_TASK: usize = 1 << 13;
+
+/// A normal for every corner of a mesh, which is left as it is. A crease makes extra vertices, numbered after its own.
+pub(crate) struct Normals<'a> {
+    mesh: &'a Mesh,
+    own: Cow<'a, [Vec3]>,
+    /// The vertex that each extra one stands on, and its normal.
+    extra: Vec<(u32, Vec3)>,
+    /// The triangles that use extra vertices, and a bit for each triangle that says so quickly.
+    creased: FxHashMap<u32, [u32; 3]>,
+    is_creased: Vec<u64>,
+}
+
+impl<'a> Normals<'a> {
+    /// Only those that the mesh has.
+    pub fn given(mesh: &'a Mesh) -> Self {
+        let own = Cow::Borrowed(mesh.normals.as_slice());
+        Self { mesh, own, extra: Vec::new(), creased: FxHashMap::default(), is_creased: Vec::new() }
+    }
+
+    /// Those that the mesh has, and the rest worked out.
+    pub fn complete(mesh: &'a Mesh) -> Self {
+        if mesh.triangles.is_empty() || !(mesh.normals.is_empty() || mesh.normals.contains(&Vec3::ZERO)) {
+            return Self::given(mesh);
+        }
+        // A surface has half as many vertices as triangles, unless they are split along seams, which must not show.
+        let has_seams = !mesh.uvs.is_empty() || mesh.positions.len() as f64 > 0.51 * mesh.triangles.len() as f64;
+        let welded = has_seams.then(|| weld(&mesh.positions)).filter(|w| w.positions.len() < mesh.positions.len());
+        let joined = welded.as_ref().map(|welded| -> Vec<[u32; 3]> {
+            mesh.triangles.par_iter().map(|triangle| triangle.map(|vertex| welded.index[vertex as usize])).collect()
+        });
+        let surface = Surface {
+            positions: welded.as_ref().map_or(&mesh.positions, |welded| &welded.positions),
+            triangles: joined.as_ref().unwrap_or(&mesh.triangles),
+            scale: 1e3 / mesh.bounds().diagonal().max(1e-30),
+        };
+
+        let crease = if surface.is_machined() { MACHINED_CREASE } else { ORGANIC_CREASE }.to_radians();
+        let mut smooth = surface.smooth_normals();
+        let corners = surface.corners_near_creases(&smooth, crease);
+        if let Some(welded) = &welded {
+            smooth = welded.index.par_iter().map(|&vertex| smooth[vertex as usize]).collect();
+        }
+        smooth
+            .iter_mut()
+            .zip(&mesh.normals)
+            .filter(|(_, given)| **given != Vec3::ZERO)
+            .for_each(|(n, given)| *n = *given);
+
+        let mut normals = Self { own: Cow::Owned(smooth), ..Self::given(mesh) };
+        let round_each_vertex = corners.par_chunk_by(|a, b| a.vertex == b.vertex);
+        normals.split(round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, crease)).collect());
+        normals
+    }
+
+    /// Gives each of these corners a vertex with its normal. Those of one fan come together, and share one.
+    fn split(&mut self, corners: Vec<(Corner, Vec3)>) {
+        self.is_creased = vec![0; self.mesh.triangles.len().div_ceil(64)];
+        for (Corner { triangle, place, .. }, normal) in corners {
+            let original = self.mesh.triangles[triangle as usize];
+            let vertex = original[place as usize];
+            if self.mesh.normals.get(vertex as usize).is_some_and(|given| *given != Vec3::ZERO) {
+                continue;
+            }
+            if self.extra.last() != Some(&(vertex, normal)) {
+                self.extra.push((vertex, normal));
+            }
+            let extra = self.mesh.positions.len() + self.extra.len() - 1;
+            self.creased.entry(triangle).or_insert(original)[place as usize] = extra as u32;
+            self.is_creased[triangle as usize / 64] |= 1 << (triangle % 64);
+        }
+    }
+
+    /// Whether there are any.
+    pub fn exist(&self) -> bool {
+        !self.own.is_empty()
+    }
+
+    /// A triangle's vertices, extra ones included.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> [u32; 3] {
+        match self.is_creased.get(index as usize / 64) {
+            Some(bits) if bits >> (index % 64) & 1 == 1 => self.creased[&index],
+            _ => self.mesh.triangles[index as usize],
+        }
+    }
+
+    /// The mesh's own vertex that this one stands on, and its normal.
+    #[inline]
+    pub fn vertex(&self, vertex: u32) -> (u32, Vec3) {
+        match (vertex as usize).checked_sub(self.mesh.positions.len()) {
+            Some(extra) => self.extra[extra],
+            None => (vertex, self.own.get(vertex as usize).copied().unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Corner {
+    vertex: u32,
+    triangle: u32,
+    place: u8,
+}
+
+/// Triangles that share their vertices wherever they meet.
+struct Surface<'a> {
+    positions: &'a [Vec3],
+    triangles: &'a [[u32; 3]],
+    /// Keeps products of lengths in a float's range, whatever the model's size.
+    scale: f32,
+}
+
+impl Surface<'_> {
+    /// The sides of up to eight triangles, each from its corner to the next.
+    #[inline(always)]
+    fn sides<S: Simd>(&self, simd: S, triangles: &[[u32; 3]]) -> [Vec3x8<S>; 3] {
+        let [a, b, c] = &gather(self.positions, triangles);
+        let (a, b, c) = (Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c));
+        let scale = f32x8::splat(simd, self.scale);
+        [(b - a) * scale, (c - b) * scale, (a - c) * scale]
+    }
+
+    fn area_vector(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
+        ((b - a) * self.scale).cross((c - a) * self.scale)
+    }
+
+    /// Whether much of the area lies in faces that point exactly the same way as another, as in CAD parts.
+    fn is_machined(&self) -> bool {
+        let mut directions = FxHashMap::<IVec3, (f32, u32)>::default();
+        // Runs of neighbours from all over the mesh, since a flat face's triangles are mostly written together.
+        for &triangle in
+            self.triangles.chunks(self.triangles.len().div_ceil(256).max(16)).flat_map(|run| run.iter().take(16))
+        {
+            let vector = self.area_vector(triangle);
+            let (area, count) = directions.entry((vector.normalize_or_zero() * 2e3).round().as_ivec3()).or_default();
+            (*area, *count) = (*area + vector.length(), *count + 1);
+        }
+        let area =
+            |least: u32| directions.values().filter(|(_, count)| *count >= least).map(|(area, _)| area).sum::<f32>();
+        area(2) > 0.3 * area(1) || self.triangles.len() <= 20
+    }
+
+    fn smooth_normals(&self) -> Vec<Vec3> {
+        let sums: Vec<AtomicI64> = self.positions.par_iter().with_min_len(1 << 16).map(|_| AtomicI64::new(0)).collect();
+        let add = |task| dispatch!(Level::new(), simd => self.add_face_normals(simd, task, &sums));
+        self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(add);
+        let unpack = |sum: AtomicI64| {
+            let mut rest = sum.into_inner();
+            let mut next = || {
+                let field = rest << (64 - FIELD) >> (64 - FIELD);
+                rest = rest.wrapping_sub(field) >> FIELD;
+                field as f32
+            };
+            Vec3::new(next(), next(), next()).normalize_or_zero()
+        };
+        sums.into_par_iter().with_min_len(1 << 14).map(unpack).collect()
+    }
+
+    #[inline(always)]
+    fn add_face_normals<S: Simd>(&self, simd: S, triangles: &[[u32; 3]], sums: &[AtomicI64]) {
+        for triangles in triangles.chunks(LANES) {
+            let sides = self.sides(simd, triangles);
+            let normal = sides[0].cross(sides[1]);
+            let sine = normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
+            for place in 0..3 {
+                // Within 4 degrees of the angle, in quarter turns, and exact for a right angle however it is split.
+                let cosine = -sides[place].dot(sides[(place + 2) % 3]);
+                let weighted = normal * ((1.0 - cosine / (cosine.abs() + sine)) * UNIT / sine);
+                let x: i32x8<S> = weighted.x.round_ties_even().to_int();
+                let y: i32x8<S> = weighted.y.round_ties_even().to_int();
+                let z: i32x8<S> = weighted.z.round_ties_even().to_int();
+                for (i, triangle) in triangles.iter().enumerate().take(LANES) {
+                    let packed =
+                        (i64::from(x[i]) + (i64::from(y[i]) << FIELD)).wrapping_add(i64::from(z[i]) << (2 * FIELD));
+                    sums[triangle[place] as usize].fetch_add(packed, Relaxed);
+                }
+            }
+        }
+    }
+
+    /// Every corner, in order, of each vertex that may lie on a crease. Most vertices of most meshes are ruled out.
+    fn corners_near_creases(&self, smooth: &[Vec3], crease: f32) -> Vec<Corner> {
+        let suspects: Vec<AtomicBool> = smooth.iter().map(|_| AtomicBool::new(false)).collect();
+        // If every face is within half the crease angle of their mean, no two are a whole one apart.
+        let least = (crease / 2.0).cos();
+        let mark = |task| dispatch!(Level::new(), simd => self.mark_suspects(simd, task, smooth, least, &suspects));
+        self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(mark);
+
+        let of_task = |(task, triangles): (usize, &[[u32; 3]])| {
+            let first = task * TRIANGLES_A_TASK;
+            let vertices = triangles.as_flattened().iter().enumerate();
+            let found = vertices.filter(|&(_, &vertex)| suspects[vertex as usize].load(Relaxed));
+            found
+                .map(|(i, &vertex)| Corner { vertex, triangle: (first + i / 3) as u32, place: (i % 3) as u8 })
+                .collect::<Vec<_>>()
+        };
+        let mut corners: Vec<Corner> =
+            self.triangles.par_chunks(TRIANGLES_A_TASK).enumerate().flat_map_iter(of_task).collect();
+        corners.par_sort_unstable();
+        corners
+    }
+
+    #[inline(always)]
+    fn mark_suspects<S: Simd>(
+        &self,
+        simd: S,
+        triangles: &[[u32; 3]],
+        smooth: &[Vec3],
+        least: f32,
+        marks: &[AtomicBool],
+    ) {
+        for triangles in triangles.chunks(LANES) {
+            let sides = self.sides(simd, triangles);
+            let normal = sides[0].cross(sides[1]);
+            let bar = normal.dot(normal).sqrt() * least;
+            for (place, means) in gather(smooth, triangles).iter().enumerate() {
+                let strays = normal.dot(Vec3x8::load(simd, means)).simd_lt(bar);
+                if strays.any_true() {
+                    let found = triangles.iter().enumerate().filter(|(i, _)| strays.test(*i));
+                    found.for_each(|(_, triangle)| marks[triangle[place] as usize].store(true, Relaxed));
+                }
+            }
+        }
+    }
+
+    /// Groups the corners round one vertex into fans that no crease divides, and gives each its fan's normal.
+    fn fan_normals(&self, corners: &[Corner], crease: f32) -> Vec<(Corner, Vec3)> {
+        let neighbour =
+            |corner: &Corner, step: u8| self.triangles[corner.triangle as usize][usize::from(corner.place + step) % 3];
+        let face = |corner: &Corner| self.area_vector(self.triangles[corner.triangle as usize]).normalize_or_zero();
+        let faces: Vec<Vec3> = corners.iter().map(face).collect();
+        // Sorting by the vertex at the far end of each side brings together the faces that share that side.
+        let sides = corners.iter().enumerate().flat_map(|(i, corner)| [1, 2].map(|step| (neighbour(corner, step), i)));
+        let mut sides: Vec<(u32, usize)> = sides.collect();
+        sides.sort_unstable();
+
+        let mut parents: Vec<usize> = (0..corners.len()).collect();
+        fn root(parents: &mut [usize], mut i: usize) -> usize {
+            while parents[i] != i {
+                parents[i] = parents[parents[i]];
+                i = parents[i];
+            }
+            i
+        }
+        let least = crease.cos();
+        for &[(end, a), (other_end, b)] in sides.array_windows() {
+            if end == other_end && faces[a].dot(faces[b]) > least {
+                let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+                parents[a] = b;
+            }
+        }
+
+        let mut sums = vec![Vec3::ZERO; corners.len()];
+        let mut fans: Vec<(usize, Corner)> = Vec::with_capacity(corners.len());
+        for (i, corner) in corners.iter().enumerate() {
+            let side = |step| {
+                (self.positions[neighbour(corner, step) as usize] - self.positions[corner.vertex as usize]) * self.scale
+            };
+            let angle = side(1).cross(side(2)).length().atan2(side(1).dot(side(2)));
+            let fan = root(&mut parents, i);
+            sums[fan] += faces[i] * angle;
+            fans.push((fan, *corner));
+        }
+        fans.sort_unstable();
+        fans.into_iter().map(|(fan, corner)| (corner, sums[fan].normalize_or_zero())).collect()
+    }
+}
+
+/// The values at the three corners of up to eight triangles.
+#[inline(always)]
+fn gather(values: &[Vec3], triangles: &[[u32; 3]]) -> [Block; 3] {
+    let mut corners = [Block::default(); 3];
+    for i in 0..LANES {
+        let triangle = triangles[i.min(triangles.len() - 1)];
+        for place in 0..3 {
+            set_lane(&mut corners[place], i, values[triangle[place] as usize]);
+        }
+    }
+    corners
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The normal at each corner, with its position and its face's normal.
+    fn corners(mesh: &Mesh) -> Vec<[Vec3; 3]> {
+        let normals = Normals::complete(mesh);
+        let of_triangle = |index: usize| {
+            let [a, b, c] = mesh.corners(mesh.triangles[index]).map(|corner| corner.as_dvec3());
+            let face = (b - a).cross(c - a).normalize().as_vec3();
+            let found = normals.triangle(index as u32).map(|vertex| normals.vertex(vertex));
+            found.map(|(vertex, normal)| [normal, mesh.positions[vertex as usize], face])
+        };
+        (0..mesh.triangles.len()).flat_map(of_triangle).collect()
+    }
+
+    fn bare(mesh: Mesh) -> Mesh {
+        Mesh::new(mesh.positions, mesh.triangles)
+    }
+
+    #[test]
+    fn a_cube_is_sharp_at_any_scale() {
+        for size in [1e-20, 1.0, 1e20] {
+            let cube = bare(crate::shapes::cuboid(Vec3::splat(size)));
+            assert!(corners(&cube).iter().all(|[normal, _, face]| normal.abs_diff_eq(*face, 1e-4)), "{size}");
+        }
+    }
+
+    #[test]
+    fn a_sphere_is_smooth_even_as_loose_triangles() {
+        let ball = bare(crate::shapes::sphere(1.0, 32));
+        let loose: Vec<Vec3> = ball.triangles.iter().flat_map(|&triangle| ball.corners(triangle)).collect();
+        let loose = Mesh::new(loose, (0..ball.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect());
+        for mesh in [ball, loose] {
+            assert!(corners(&mesh).iter().all(|[normal, position, _]| normal.abs_diff_eq(*position, 0.02)));
+        }
+    }
+
+    #[test]
+    fn given_normals_stay_and_missing_ones_are_filled() {
+        let mut mesh = Mesh::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]);
+        mesh.normals = vec![Vec3::X, Vec3::ZERO, Vec3::Y];
+        assert_eq!(corners(&mesh).iter().map(|corner| corner[0]).collect::<Vec<_>>(), [Vec3::X, Vec3::Z, Vec3::Y]);
+    }
+}
