@@ -12,12 +12,22 @@
 //! # Ok::<(), torno::Error>(())
 //! ```
 
+mod boolean;
+mod cap;
+mod cut;
+mod look;
 mod place;
+mod repair;
+mod simplify;
+mod smooth;
+mod surface;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use cut::{Section, section};
 use glam::{DAffine3, DVec3};
+use manifold_rust::types::OpType;
 
 use crate::math::{Commas, HalfSpace, parse_numbers};
 use crate::model::Model;
@@ -77,6 +87,12 @@ pub struct Outcome {
     pub said: Option<String>,
     /// Whether a repair left something that is still not a solid.
     pub fell_short: bool,
+}
+
+impl Outcome {
+    fn saying(line: impl Into<String>) -> Self {
+        Self { said: Some(line.into()), fell_short: false }
+    }
 }
 
 impl Edit {
@@ -145,7 +161,12 @@ impl Edit {
             Self::Rotate(degrees) => place::transform(model, place::rotation(*degrees)),
             Self::Translate(offset) => place::transform(model, DAffine3::from_translation(*offset)),
             Self::Plate => place::plate(model),
-            _ => Err(Error::invalid(format!("--{} is not built yet", self.name()))),
+            Self::Repair => Ok(repair::repair(model, progress)),
+            Self::Cut(side) => cut::cut(model, *side),
+            Self::Simplify(share) => simplify::simplify(model, *share, progress),
+            Self::Smooth(rounds) => smooth::smooth(model, *rounds, progress),
+            Self::Add(operand) => boolean::combine(model, operand, OpType::Add, progress),
+            Self::Subtract(operand) => boolean::combine(model, operand, OpType::Subtract, progress),
         }
     }
 

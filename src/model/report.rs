@@ -71,7 +71,7 @@ impl Report {
             || Shells::of(&positions, &triangles, &edges),
             || (triangles.par_iter().filter(has_no_area).count(), count_holes(&triangles, &edges, positions.len())),
         );
-        let flipped = shells.flipped(&positions, &triangles).into_iter().filter(|&flipped| flipped).count();
+        let flipped = shells.flipped(&positions, &triangles).0.into_iter().filter(|&flipped| flipped).count();
         let flipped_faces = flipped.max(shells.list.iter().filter(|shell| shell.is_twisted).count());
         let watertight = edges.is_watertight() && !shells.list.is_empty();
         let volume = watertight.then(|| shells.list.iter().map(|shell| shell.volume).sum());
@@ -101,11 +101,9 @@ impl Report {
 
     /// Says in plain words whether it will print, and which edit would help.
     pub fn verdict(&self) -> String {
-        if self.triangles == 0 {
-            return "It will not print: it has no faces.".into();
-        }
         if !self.printable {
-            let help = if self.watertight && self.flipped_faces == 0 { "" } else { " Try --repair." };
+            let help =
+                if self.open_edges + self.nonmanifold_edges + self.flipped_faces > 0 { " Try --repair." } else { "" };
             return format!("It will not print as it is: {}.{help}", self.faults());
         }
         let mut verdict = String::from("It will print: it is watertight and every face points out.");
@@ -122,6 +120,9 @@ impl Report {
 
     /// Why it is not a solid, as a clause.
     pub(crate) fn faults(&self) -> String {
+        if self.triangles == 0 {
+            return "it has no faces".into();
+        }
         if self.flipped_faces > 0 && self.flipped_faces + self.degenerate_faces >= self.triangles && self.watertight {
             return "it is inside out".into();
         }
@@ -143,7 +144,7 @@ fn count_holes(triangles: &[[u32; 3]], edges: &Edges, vertices: usize) -> usize 
 
 fn count_parts(edges: &Edges, shells: &Shells) -> usize {
     let mut parts = Sets::new(shells.list.len());
-    let shell = |side: u32| shells.of_face[side as usize / 3];
+    let shell = |side: u32| shells.of_side(side) as u32;
     let pairs = edges.nonmanifold.iter().flat_map(|&first| edges.around(first).map(move |side| (first, side)));
     shells.list.len() - pairs.filter(|&(a, b)| parts.join(shell(a), shell(b))).count()
 }

@@ -49,6 +49,12 @@ impl Edges {
     pub fn around(&self, side: u32) -> impl Iterator<Item = u32> + '_ {
         std::iter::successors(Some(side), move |&at| Some(self.ring[at as usize]).filter(|&next| next != side))
     }
+
+    /// The sides that leave the vertex that this one leaves, this one first, as far round as the winding agrees.
+    pub fn fan<'a>(&'a self, triangles: &'a [[u32; 3]], side: u32) -> impl Iterator<Item = u32> + 'a {
+        let follows = move |&next: &u32| next != side && ends(triangles, next)[0] == ends(triangles, side)[0];
+        std::iter::successors(Some(side), move |&at| self.twin(previous(at)).filter(follows))
+    }
 }
 
 /// Links the sides of the edges whose lesser vertex is in `owned`. Returns the open and the non-manifold ones.
@@ -98,6 +104,18 @@ fn link(triangles: &[[u32; 3]], owned: Range<u32>, ring: &[AtomicU32]) -> [Vec<u
 pub(crate) fn ends(triangles: &[[u32; 3]], side: u32) -> [u32; 2] {
     let (triangle, i) = (triangles[side as usize / 3], side as usize % 3);
     [triangle[i], triangle[(i + 1) % 3]]
+}
+
+/// The side before this one in its triangle.
+#[inline]
+pub(crate) fn previous(side: u32) -> u32 {
+    side - side % 3 + (side + 2) % 3
+}
+
+/// The corner that a side does not touch.
+#[inline]
+pub(crate) fn apex(triangles: &[[u32; 3]], side: u32) -> u32 {
+    triangles.as_flattened()[previous(side) as usize]
 }
 
 /// Whether a triangle uses a vertex twice.

@@ -3,15 +3,21 @@
 //! Everything here but [`flaws`] takes triangles whose equal positions have already been welded.
 
 mod edges;
+mod fans;
+mod loops;
 mod nesting;
 mod point_tree;
 mod sets;
 mod shells;
 
-pub(crate) use edges::{Edges, ends, is_collapsed};
+pub(crate) use edges::{Edges, apex, ends, is_collapsed, previous};
+pub(crate) use fans::Fans;
 use glam::{DVec3, Vec3};
+pub(crate) use loops::trace_loops;
+pub(crate) use point_tree::PointTree;
+use rayon::prelude::*;
 pub(crate) use sets::Sets;
-pub(crate) use shells::Shells;
+pub(crate) use shells::{Shell, Shells};
 
 use super::Mesh;
 use super::weld::weld;
@@ -35,7 +41,6 @@ pub fn flaws(mesh: &Mesh) -> Flaws {
 
 /// A mesh's distinct positions, and its triangles in terms of them.
 pub(crate) fn welded(mesh: &Mesh) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    use rayon::prelude::*;
     let welded = weld(&mesh.positions);
     let renumber = |triangle: &[u32; 3]| triangle.map(|vertex| welded.index[vertex as usize]);
     let triangles = mesh.triangles.par_iter().with_min_len(1 << 14).map(renumber).collect();

@@ -1,6 +1,6 @@
 //! Sheets of triangles that hang together, and which way each triangle should face.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Edges, area_normal, corners, ends, is_collapsed, nesting};
 
@@ -11,6 +11,8 @@ pub(crate) struct Shell {
     pub area: f64,
     /// What it encloses, once all of it is wound as most of it is. Negative if that is inwards.
     pub volume: f64,
+    /// The point on it from which `volume` is taken, so that a small, distant shell loses no digits.
+    pub apex: DVec3,
     /// Whether it has an edge with one triangle or more than two.
     pub is_open: bool,
     /// Whether it has only one side, like a Möbius strip.
@@ -30,20 +32,20 @@ impl Shells {
     pub const NONE: u32 = u32::MAX;
 
     pub fn of(positions: &[Vec3], triangles: &[[u32; 3]], edges: &Edges) -> Self {
-        let mut shells = Self::flood(triangles, edges);
+        let mut shells = Self::flood(positions, triangles, edges);
         shells.measure(positions, triangles);
         shells
     }
 
     /// Finds the shells, with `contrary` judged against the first triangle of each.
-    fn flood(triangles: &[[u32; 3]], edges: &Edges) -> Self {
+    fn flood(positions: &[Vec3], triangles: &[[u32; 3]], edges: &Edges) -> Self {
         let (mut list, mut pending) = (Vec::new(), Vec::new());
         let (mut of_face, mut contrary) = (vec![Self::NONE; triangles.len()], vec![false; triangles.len()]);
         for first in 0..triangles.len() {
             if of_face[first] != Self::NONE || is_collapsed(triangles[first]) {
                 continue;
             }
-            let mut shell = Shell::default();
+            let mut shell = Shell { apex: corners(positions, triangles[first])[0], ..Shell::default() };
             of_face[first] = list.len() as u32;
             pending.push(first as u32);
             while let Some(face) = pending.pop() {
@@ -70,15 +72,13 @@ impl Shells {
 
     /// Sums areas and volumes, and makes `contrary` the lesser part of each shell by area.
     fn measure(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
-        // Volumes are taken from a point on the shell itself, so that a small, distant one loses no digits.
-        let mut apexes = vec![None; self.list.len()];
         let mut contrary_areas = vec![0.0; self.list.len()];
         for (face, &shell) in self.of_face.iter().enumerate().filter(|(_, shell)| **shell != Self::NONE) {
             let shell = shell as usize;
             let corners = corners(positions, triangles[face]);
             let normal = area_normal(corners);
-            let (area, apex) = (normal.length() / 2.0, *apexes[shell].get_or_insert(corners[0]));
-            let volume = normal.dot(corners[0] - apex) / 6.0;
+            let (area, apex) = (normal.length() / 2.0, self.list[shell].apex);
+            let volume = normal.dot(corners[0] - apex);
             let totals = &mut self.list[shell];
             totals.area += area;
             totals.volume += if self.contrary[face] { -volume } else { volume };
@@ -86,8 +86,17 @@ impl Shells {
         }
         let turned: Vec<bool> =
             self.list.iter().zip(contrary_areas).map(|(shell, area)| area > shell.area / 2.0).collect();
-        self.list.iter_mut().zip(&turned).filter(|(_, turned)| **turned).for_each(|(shell, _)| shell.volume *= -1.0);
+        for (shell, &turned) in self.list.iter_mut().zip(&turned) {
+            // What a flat shell seems to enclose is rounding.
+            let is_flat = shell.volume.abs() < 1e-13 * shell.area.powf(1.5);
+            shell.volume = if is_flat { 0.0 } else { shell.volume / if turned { -6.0 } else { 6.0 } };
+        }
         self.contrary = self.turned_with(&turned);
+    }
+
+    /// The index in `list` of the shell that a side is in.
+    pub fn of_side(&self, side: u32) -> usize {
+        self.of_face[side as usize / 3] as usize
     }
 
     /// Each triangle that is in a shell, with that shell.
@@ -100,8 +109,13 @@ impl Shells {
     }
 
     /// Whether each triangle faces the wrong way: against its shell, or into the solid. A cavity rightly faces in.
-    pub fn flipped(&self, positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<bool> {
-        self.turned_with(&nesting::inside_out(self, positions, triangles))
+    ///
+    /// Also the volume that there would be with those turned over.
+    pub fn flipped(&self, positions: &[Vec3], triangles: &[[u32; 3]]) -> (Vec<bool>, f64) {
+        let turned = nesting::inside_out(self, positions, triangles);
+        let volumes =
+            self.list.iter().zip(&turned).map(|(shell, &turned)| if turned { -shell.volume } else { shell.volume });
+        (self.turned_with(&turned), volumes.sum())
     }
 
     /// `contrary`, reversed throughout the shells that are marked.

@@ -1,0 +1,56 @@
+//! Reading and printing edits, and those that move a model whole.
+
+use torno::edit::Edit;
+use torno::glam::{DVec3, vec3};
+use torno::math::Up;
+use torno::model::Model;
+
+use crate::judge::{attempt, edited, solid_volume};
+use crate::solids::block;
+
+fn brick() -> Model {
+    block(vec3(1.0, 0.0, 0.0), vec3(2.0, 2.0, 3.0), 1)
+}
+
+fn bounds_after(model: Model, edits: &[&str]) -> [[f64; 3]; 2] {
+    edits.iter().fold(model, |model, edit| edited(&model, edit)).bounds().map(|corner| corner.to_array())
+}
+
+#[test]
+fn an_edit_prints_as_it_was_typed() {
+    let typed =
+        "repair;scale 2;scale -1,1,0.5;fit 80;rotate 0,-90,12.5;translate 1,2,3;plate;cut z>-1;simplify 0.2;smooth 3";
+    for text in typed.split(';') {
+        let (name, value) = text.split_once(' ').unwrap_or((text, ""));
+        let edit = Edit::parse(name, value).unwrap();
+        assert_eq!((edit.name(), edit.value().unwrap_or_default().as_str()), (name, value));
+    }
+}
+
+#[test]
+fn values_that_make_no_sense_are_refused() {
+    let typed = "scale 0;scale 1,0,1;scale 1,2;fit 0;fit -3;rotate 90;simplify 0;simplify 20;smooth -1;smooth 1.5;\
+                 smooth 99999;cut w>1;melt 1;scale 1e38;scale 1e-40;translate nan,0,0";
+    for text in typed.split(';') {
+        assert!(attempt(&brick(), text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn quarter_turns_are_exact_and_in_order() {
+    assert_eq!(bounds_after(brick(), &["rotate 0,0,90", "translate 10,0,0"]), [[8., 1., 0.], [10., 2., 3.]]);
+    assert_eq!(bounds_after(brick(), &["rotate 90,90,0"]), [[0., -3., -2.], [2., 0., -1.]]);
+    assert_eq!(edited(&brick(), "rotate 720,-360,0").mesh, brick().mesh);
+}
+
+#[test]
+fn a_mirrored_solid_still_faces_out() {
+    assert_eq!(solid_volume(&edited(&brick(), "scale -1,1,2")), 12.0);
+}
+
+#[test]
+fn fit_and_plate_stand_a_far_y_up_model_on_the_bed() {
+    let far = Model { origin: DVec3::new(4e6, 5e6, 64.0), up: Up::Y, ..brick() };
+    assert_eq!(bounds_after(far.clone(), &["fit 60", "plate", "plate"]), [[-10., -30., 0.], [10., 30., 40.]]);
+    assert_eq!(edited(&far, "plate").up, Up::Z);
+}

@@ -1,0 +1,198 @@
+//! Repair.
+
+use std::f32::consts::TAU;
+
+use torno::glam::{Vec3, vec3};
+use torno::math::Color;
+use torno::model::report::Report;
+use torno::model::{Material, Model};
+
+use crate::judge::{area, assert_near, attempt, edited, for_seeds, keeps_paint, painted, solid_volume};
+use crate::solids::*;
+
+fn repaired(model: &Model) -> Model {
+    edited(model, "repair")
+}
+
+fn unit_cube(at: Vec3, steps: usize) -> Model {
+    block(at, at + 1.0, steps)
+}
+
+#[test]
+fn any_damage_to_any_solid_is_mended() {
+    for_seeds(128, |random| {
+        let solid = any_solid(random);
+        let mended = repaired(&damaged(&solid, 1 + random.below(63), random));
+        assert_near(solid_volume(&mended), solid_volume(&solid), 0.03);
+        let report = Report::of(&mended);
+        assert_eq!((report.printable, report.parts), (true, Report::of(&solid).parts));
+    });
+}
+
+#[test]
+fn a_solid_that_has_lost_a_fifth_of_its_faces_is_mended() {
+    for_seeds(20, |random| {
+        let solid = lump(random, 10);
+        let left: Vec<_> = corners_of(&solid).into_iter().filter(|_| random.below(5) > 0).collect();
+        let mended = repaired(&from_corners(&left));
+        assert_near(solid_volume(&mended), solid_volume(&solid), 0.02);
+        assert_near(area(&mended), area(&solid), 0.02);
+    });
+}
+
+#[test]
+fn what_is_sound_is_left_exactly_as_it_is() {
+    for_seeds(12, |random| {
+        let solid = painted(any_solid(random));
+        let (same, outcome) = attempt(&solid, "repair").unwrap();
+        assert!(same.mesh == solid.mesh);
+        assert_eq!(outcome.said.unwrap(), "it needed no repair");
+    });
+}
+
+#[test]
+fn it_says_what_it_did() {
+    let mut faces = corners_of(&ball(4));
+    faces[3].swap(0, 1);
+    faces.remove(100);
+    faces.extend([faces[50], faces[60], [faces[9][0], faces[9][1], Vec3::ZERO]]);
+    let said = attempt(&inverted(&from_corners(&faces)), "repair").unwrap().1.said.unwrap();
+    assert_eq!(said, "dropped 2 duplicate faces and 1 stray face, turned 190 faces, filled 1 hole");
+}
+
+#[test]
+fn a_large_curved_hole_gets_a_curved_patch_of_round_faces() {
+    let holed = without(&ball(40), |middle| middle.dot(vec3(0.48, 0.6, 0.64)) > 0.75);
+    let mended = repaired(&holed);
+    assert_near(solid_volume(&mended), solid_volume(&ball(40)), 0.01);
+    assert!(mended.mesh.positions.iter().all(|point| (point.length() - 1.0).abs() < 0.04));
+    let least_angle =
+        |[a, b, c]: [Vec3; 3]| [(a, b, c), (b, c, a), (c, a, b)].map(|(a, b, c)| (b - a).angle_between(c - a));
+    assert!(corners_of(&mended).into_iter().flat_map(least_angle).all(|angle| angle.to_degrees() > 15.0));
+}
+
+#[test]
+fn flat_holes_stay_flat_and_keep_their_islands() {
+    let pipe = turned(&[(1.0, 0.0), (2.0, 0.0), (2.0, 3.0), (1.0, 3.0), (1.0, 0.0)], 48);
+    let cornered = unit_cube(Vec3::ZERO, 1);
+    for (whole, holed) in [
+        (&pipe, without(&pipe, |middle| middle.z == 0.0)),
+        (&pipe, without(&pipe, |middle| middle.z == 0.0 || middle.z == 3.0)),
+        (&cornered, without(&cornered, |middle| middle.z == 1.0)),
+        (&cornered, without(&cornered, |middle| middle.z == 1.0 || middle.x == 1.0)),
+    ] {
+        let mended = repaired(&holed);
+        assert_near(solid_volume(&mended), solid_volume(whole), 1e-6);
+        assert_near(area(&mended), area(whole), 1e-6);
+    }
+}
+
+#[test]
+fn sides_meshed_differently_are_stitched() {
+    let is_top = |middle: Vec3| middle.z == 1.0;
+    for lift in [0.0, 2e-4] {
+        let top = mapped(&without(&unit_cube(Vec3::ZERO, 5), |middle| !is_top(middle)), |point| point + Vec3::Z * lift);
+        let mended = repaired(&together(&[without(&unit_cube(Vec3::ZERO, 2), is_top), top]));
+        assert_near(solid_volume(&mended), 1.0, 1e-3);
+        assert_eq!(Report::of(&mended).degenerate_faces, 0);
+    }
+}
+
+#[test]
+fn a_thin_plate_is_not_welded_shut() {
+    let plate = block(Vec3::ZERO, vec3(1.0, 1.0, 2e-4), 1);
+    let mut faces = corners_of(&plate);
+    let mut random = Random(1);
+    faces.as_flattened_mut().iter_mut().for_each(|corner| *corner += random.vector() * 1e-6);
+    assert_near(solid_volume(&repaired(&from_corners(&faces))), 2e-4, 0.02);
+}
+
+#[test]
+fn cubes_that_touch_in_any_way_become_a_solid() {
+    for_seeds(40, |random| {
+        let cells = (0..27).map(|i| vec3((i % 3) as f32, (i / 3 % 3) as f32, (i / 9) as f32));
+        let cubes: Vec<Model> = cells.filter(|_| random.below(2) == 0).map(|at| unit_cube(at, 1)).collect();
+        assert_near(solid_volume(&repaired(&together(&cubes))), cubes.len() as f64, 1e-6);
+    });
+}
+
+#[test]
+fn a_void_between_cubes_stays() {
+    let star = Vec3::AXES.into_iter().flat_map(|axis| [unit_cube(axis, 1), unit_cube(-axis, 1)]);
+    let cubes: Vec<Model> = star.chain([unit_cube(vec3(1.0, 1.0, 0.0), 1)]).collect();
+    assert_near(solid_volume(&repaired(&together(&cubes))), 7.0, 1e-6);
+}
+
+#[test]
+fn a_model_with_every_face_twice_keeps_one_of_each() {
+    let mended = repaired(&together(&[ball(5), inverted(&without(&ball(5), |middle| middle.z > 0.9))]));
+    assert_eq!(mended.mesh.triangles.len(), 300);
+    assert_near(solid_volume(&mended), solid_volume(&ball(5)), 1e-9);
+}
+
+#[test]
+fn a_wall_between_two_bodies_goes() {
+    let other = without(&unit_cube(Vec3::X, 2), |middle| middle.x == 1.0);
+    let mended = repaired(&together(&[unit_cube(Vec3::ZERO, 2), other]));
+    assert_eq!((solid_volume(&mended).round(), area(&mended)), (2.0, 10.0));
+}
+
+#[test]
+fn a_face_with_its_corners_in_line_goes() {
+    let mut faces = corners_of(&unit_cube(Vec3::ZERO, 1));
+    let [a, b, c] = faces.swap_remove(0);
+    let middle = a.midpoint(b);
+    faces.extend([[a, b, middle], [a, middle, c], [middle, b, c]]);
+    let mended = repaired(&from_corners(&faces));
+    assert_near(solid_volume(&mended), 1.0, 1e-12);
+    assert_eq!(Report::of(&mended).degenerate_faces, 0);
+}
+
+#[test]
+fn a_sheet_is_kept_and_owned_up_to() {
+    let plot = |height: fn(f32, f32) -> f32| {
+        let flat = sheet(20, 20, |i, j| vec3(i as f32 / 10.0 - 1.0, j as f32 / 10.0 - 1.0, 0.0));
+        mapped(&flat, |point| point.with_z(height(point.x, point.y)))
+    };
+    for sheet in [plot(|_, _| 0.0), plot(|x, y| x * x - y * y), plot(|x, y| 0.2 * (7.0 * x.hypot(y)).cos())] {
+        let (same, outcome) = attempt(&sheet, "repair").unwrap();
+        assert!(outcome.fell_short && outcome.said.unwrap().contains("no thickness"));
+        assert!(same.mesh == sheet.mesh);
+    }
+}
+
+#[test]
+fn a_one_sided_surface_is_not_called_printable() {
+    let klein = sheet(24, 12, |i, j| {
+        let (i, j) = if i == 24 { (0, 12 - j) } else { (i, j) };
+        let (u, v) = (TAU * i as f32 / 24.0, TAU * ((j % 12) as f32) / 12.0);
+        let (out, up) = (Vec3::new(u.cos(), u.sin(), 0.0), Vec3::Z);
+        out * (4.0 + v.cos()) + up * v.sin() * (u / 2.0).cos() + out.cross(up) * 0.3 * v.sin() * (u / 2.0).sin()
+    });
+    let report = Report::of(&klein);
+    assert!(report.watertight && !report.printable);
+    let (mended, outcome) = attempt(&klein, "repair").unwrap();
+    assert!(outcome.fell_short || solid_volume(&mended) > 0.0);
+}
+
+#[test]
+fn colours_materials_normals_and_loose_lines_survive() {
+    let mut model = painted(inverted(&without(&ball(12), |middle| middle.distance(Vec3::Z) < 0.4)));
+    model.mesh.normals = model.mesh.positions.iter().map(|point| -point).collect();
+    (model.mesh.lines, model.mesh.points) = (vec![[0, 9]], vec![5]);
+    model.materials = vec![Material::default(), Material::colored(Color::RED)];
+    model.face_materials = corners_of(&model).iter().map(|face| u32::from(face[0].z > 0.0)).collect();
+    let mended = repaired(&model);
+    assert!(keeps_paint(&mended, 8));
+    let faces_out =
+        |&vertex: &u32| mended.mesh.positions[vertex as usize].dot(mended.mesh.normals[vertex as usize]) >= 0.0;
+    assert!(mended.mesh.triangles.as_flattened().iter().all(faces_out));
+    assert!(
+        corners_of(&mended)
+            .iter()
+            .zip(&mended.face_materials)
+            .all(|(face, &material)| face[0].z < 0.5 || material == 1)
+    );
+    assert_eq!(mended.mesh.positions[mended.mesh.points[0] as usize], model.mesh.positions[5]);
+    assert_eq!(mended.mesh.lines.len(), 1);
+}
