@@ -4,14 +4,24 @@
 pub const FILE_BYTES: u64 = 32 << 30;
 /// Bytes in a file that is read whole: a glTF file or buffer, an MTL file or a picture.
 pub const WHOLE_FILE_BYTES: u64 = 4 << 30;
-/// Bytes in one line of text, or in a PLY header or row.
+/// Bytes in the header of a PLY file.
+pub const HEADER_BYTES: u64 = 1 << 18;
+/// Bytes in one line of text, or in one row of a binary PLY file.
 pub const LINE_BYTES: u64 = 64 << 20;
 /// Vertices in a model; likewise its triangles, its lines and its points.
 pub const ELEMENTS: usize = 250_000_000;
 /// Corners of one face.
 pub const FACE_CORNERS: usize = 100_000;
+/// Levels of nodes or components inside one another.
+pub const SCENE_DEPTH: usize = 1000;
+/// Nodes or components in a scene, each use counted.
+pub const INSTANCES: usize = 2_000_000;
 /// Pixels in all of a model's textures together.
 pub const TEXTURE_PIXELS: u64 = 1 << 30;
+/// How many times its own size a package may unpack to.
+pub const PACKING_RATIO: u64 = 200;
+/// Bytes that a package may unpack to whatever the ratio.
+pub const SMALL_PACKAGE_BYTES: u64 = 64 << 20;
 
 /// Fails if `count` of `what` is past `limit`.
 pub fn within<T: PartialOrd + std::fmt::Display>(count: T, limit: T, what: &str) -> Result<(), String> {

@@ -10,17 +10,23 @@
 mod distinct;
 mod draft;
 mod format;
+mod gltf;
 mod limits;
+mod looks;
 mod number_lines;
 mod obj;
 mod off;
 pub(crate) mod pipeline;
+mod ply;
 mod reindex;
+mod scalar;
+mod scene;
 mod side_files;
 mod sink;
 mod sniff;
 mod source;
 mod stl;
+mod three_mf;
 mod words;
 
 use std::path::Path;
@@ -54,7 +60,9 @@ fn read_source(source: &Source, format: Option<Format>) -> Result<Model> {
         Format::Obj => obj::read(source),
         Format::Stl => stl::read(source),
         Format::Off => off::read(source),
-        Format::Ply | Format::Gltf | Format::ThreeMf => Err(source.error(format!("{format} cannot be read yet"))),
+        Format::Ply => ply::read(source),
+        Format::Gltf => gltf::read(source),
+        Format::ThreeMf => three_mf::read(source),
     }?;
     if model.mesh.is_empty() {
         return Err(source.error("holds no geometry"));
@@ -83,7 +91,10 @@ pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<()> {
     let contents = match format {
         Format::Obj => return obj::write(model, path, progress),
         Format::Stl => stl::write,
-        _ => return Err(unknown()),
+        Format::Ply => ply::write,
+        Format::Gltf => gltf::write,
+        Format::ThreeMf => three_mf::write,
+        Format::Off => return Err(unknown()),
     };
     Staged::new(path, &model.files, |to| contents(model, Sink { to, progress }))?.commit()
 }

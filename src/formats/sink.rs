@@ -1,16 +1,12 @@
-//! What the writers share: rows formatted on every core, numbers as text, and colours and textures made ready.
+//! Writing long lists: rows are formatted on every core, and written in order.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
-use super::distinct::Distinct;
 use super::pipeline::in_order;
 use crate::Progress;
-use crate::image::Texture;
 use crate::model::Model;
 
 /// Where a file's bytes go.
@@ -80,6 +76,12 @@ impl Row {
     pub fn binary<const N: usize>(&mut self, values: [f32; N]) -> &mut Self {
         self.put(values.map(f32::to_le_bytes).as_flattened())
     }
+
+    /// The same for indices.
+    #[inline]
+    pub fn indices<const N: usize>(&mut self, values: [u32; N]) -> &mut Self {
+        self.put(values.map(u32::to_le_bytes).as_flattened())
+    }
 }
 
 pub const VERTICES: &str = "Writing vertices";
@@ -88,27 +90,4 @@ pub const FACES: &str = "Writing faces";
 #[inline]
 pub fn true_position(model: &Model, position: Vec3) -> DVec3 {
     model.origin + position.as_dvec3()
-}
-
-/// A model's textures, each once, and for each material the index of its own.
-pub fn textures(model: &Model) -> (Vec<&Texture>, Vec<Option<usize>>) {
-    let (mut addresses, mut textures) = (Distinct::default(), Vec::new());
-    let mut numbers = Vec::new();
-    for material in &model.materials {
-        numbers.push(material.texture.as_ref().filter(|_| !model.mesh.uvs.is_empty()).map(|texture| {
-            let number = addresses.number(Arc::as_ptr(texture)) as usize;
-            textures.extend((number == textures.len()).then_some(&**texture));
-            number
-        }));
-    }
-    (textures, numbers)
-}
-
-/// Each texture as a PNG file.
-pub fn pngs(textures: &[&Texture]) -> io::Result<Vec<Vec<u8>>> {
-    let encode = |texture: &&Texture| {
-        let mut png = Vec::new();
-        texture.image().write_png(&mut png).map(|()| png)
-    };
-    textures.par_iter().map(encode).collect()
 }

@@ -17,6 +17,12 @@ pub fn fan<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 3]> {
     corners.windows(2).skip(1).map(|side| [corners[0], side[0], side[1]])
 }
 
+/// The triangles of a strip, less those with a repeated corner, which only join one strip to the next.
+pub fn strip(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let triangles = corners.windows(3).enumerate().map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]);
+    triangles.filter(|[a, b, c]| a != b && b != c && c != a)
+}
+
 /// Cuts again each polygon that its fan does not cover as it should.
 pub fn recut(model: &mut Model, fans: &[Fan]) {
     const SPARE: [u32; 3] = [u32::MAX; 3];

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
+use crate::formats::looks;
 use crate::formats::sink::{self, FACES, Row, Sink, VERTICES};
 use crate::image::Wrap;
 use crate::math::Color;
@@ -24,9 +25,9 @@ pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<()> {
         Ok::<_, Error>(name)
     };
     let names = material_names(model);
-    let (textures, texture_numbers) = sink::textures(model);
+    let (textures, texture_numbers) = looks::textures(model);
     let mut maps = Vec::new();
-    for (index, png) in sink::pngs(&textures).map_err(Error::io(path))?.iter().enumerate() {
+    for (index, png) in looks::pngs(&textures).map_err(Error::io(path))?.iter().enumerate() {
         let clamp = if textures[index].wrap() == [Wrap::Clamp; 2] { "-clamp on " } else { "" };
         maps.push(format!("map_Kd {clamp}{}\n", side_file(&format!(".texture{}.png", index + 1), png)?));
     }
