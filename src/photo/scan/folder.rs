@@ -1,0 +1,57 @@
+//! The pictures of one turn: which files they are, and whether they can belong together.
+
+use std::path::{Path, PathBuf};
+
+use crate::photo::overlay;
+use crate::photo::photograph::Photograph;
+use crate::{Error, Result};
+
+const COUNTS: std::ops::RangeInclusive<usize> = 12..=180;
+const READABLE: [&str; 6] = ["jpg", "jpeg", "png", "webp", "bmp", "tga"];
+const UNREADABLE: [&str; 6] = ["heic", "heif", "avif", "dng", "tif", "tiff"];
+
+/// The pictures in a folder, in the order of their names, with 2 before 10.
+pub fn pictures(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let all: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let of_kind = |kinds: [&str; 6]| -> Vec<PathBuf> {
+        let is_wanted = |name: String| {
+            let is_kind = name.rsplit_once('.').is_some_and(|(_, extension)| kinds.contains(&extension));
+            is_kind && !name.starts_with('.') && !name.ends_with(overlay::SUFFIX)
+        };
+        all.iter().filter(|path| is_wanted(name(path)) && path.is_file()).cloned().collect()
+    };
+    let mut files = of_kind(READABLE);
+    if !COUNTS.contains(&files.len()) {
+        let advice = if of_kind(UNREADABLE).is_empty() { "" } else { "; save the others as JPEG or PNG" };
+        let (count, least, most) = (files.len(), COUNTS.start(), COUNTS.end());
+        return Err(Error::file(folder, format!("has {count} pictures, and a scan needs {least} to {most}{advice}")));
+    }
+    files.sort_by_cached_key(|path| (with_padded_numbers(&name(&path.with_extension(""))), path.clone()));
+    Ok(files)
+}
+
+fn with_padded_numbers(name: &str) -> String {
+    let characters: Vec<char> = name.chars().collect();
+    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
+    runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>32}") } else { run }).collect()
+}
+
+/// Refuses the first picture whose size or lens is not that of most.
+pub fn check_alike(photographs: &[Photograph]) -> Result<()> {
+    let sizes = |one: &Photograph| Some(format!("is {}x{}", one.full_size[0], one.full_size[1]));
+    let lenses = |one: &Photograph| one.lens.map(|lens| format!("has a {lens} mm lens"));
+    for describe in [sizes, lenses] {
+        let all: Vec<(&Path, String)> =
+            photographs.iter().filter_map(|one| Some((&*one.path, describe(one)?))).collect();
+        let usual = all.iter().max_by_key(|(_, this)| all.iter().filter(|(_, other)| other == this).count());
+        if let Some((example, usual)) = usual
+            && let Some((path, odd)) = all.iter().find(|(_, this)| this != usual)
+        {
+            let example = example.file_name().unwrap_or_default().display();
+            return Err(Error::file(path, format!("{odd}, but {example} {usual}; the camera must stay as it is")));
+        }
+    }
+    Ok(())
+}
