@@ -28,6 +28,9 @@
 
 mod camera;
 mod canvas;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod cpu;
 pub mod edit;
 mod error;
@@ -39,7 +42,10 @@ mod frame;
 mod gpu;
 pub mod image;
 mod input;
+#[cfg(feature = "cli")]
+mod job;
 mod keyed;
+mod listing;
 pub mod math;
 pub mod mesh;
 pub mod model;
@@ -48,7 +54,16 @@ pub mod output;
 pub mod photo;
 mod progress;
 mod render;
+mod save;
+#[cfg(feature = "cli")]
+mod scenes;
 pub mod shapes;
+mod sketch;
+mod suzanne;
+#[cfg(feature = "cli")]
+mod viewer;
+#[cfg(feature = "window")]
+mod window;
 
 pub use camera::{Camera, Viewpoint};
 pub use canvas::{Align, Canvas, Mode, Shading, Shape, Style};
@@ -60,3 +75,4 @@ pub use math::Color;
 pub use model::{Material, Model};
 pub use progress::Progress;
 pub use render::{Backend, Renderer, Samples};
+pub use sketch::Sketch;

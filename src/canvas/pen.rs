@@ -183,6 +183,7 @@ impl Canvas {
     }
 
     /// Leaves out the clusters of a drawable that reach into one side of a plane, in its own coordinates.
+    #[cfg(feature = "cli")]
     pub(crate) fn without(&mut self, side: Option<HalfSpace>) -> &mut Self {
         self.pen.without = side;
         self

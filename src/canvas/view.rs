@@ -115,6 +115,11 @@ impl Canvas {
         self
     }
 
+    /// The viewport's width and height.
+    pub fn viewport_size(&self) -> Vec2 {
+        self.viewport.size().as_vec2() / self.density
+    }
+
     /// The viewport's width over its height.
     pub fn aspect(&self) -> f32 {
         let size = self.viewport.size().max(glam::UVec2::ONE);
@@ -134,7 +139,7 @@ impl Canvas {
     }
 
     pub(super) fn clip_from_eye(&self) -> Mat4 {
-        let half = self.viewport.size().as_vec2() / self.density / 2.0;
+        let half = self.viewport_size() / 2.0;
         self.projection.unwrap_or_else(|| parallel(-half, half)).clip_from_eye()
     }
 

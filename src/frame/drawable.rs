@@ -146,14 +146,17 @@ impl Drawable {
         })
     }
 
-    /// The same materials on the clusters that a plane passes through, as `change` makes them.
-    pub(crate) fn across(&self, side: HalfSpace, change: impl Fn(&Mesh) -> Mesh) -> Self {
+    /// The clusters that a plane passes through: as `change` makes them, in their materials; and as they are, together.
+    #[cfg(feature = "cli")]
+    pub(crate) fn across(&self, side: HalfSpace, change: impl Fn(&Mesh) -> Mesh) -> (Self, Mesh) {
+        let mut together = Mesh::default();
         let of_part = |part: &Part| {
             let band =
                 part.geometry.to_mesh(|cluster| cluster.depths(side)[0] <= 0.0 && cluster.depths(side)[1] >= 0.0);
+            together.append(&band);
             Part { geometry: Geometry::in_order(&change(&band)), material: part.material.clone() }
         };
-        Self { parts: self.parts.iter().map(of_part).collect() }
+        (Self { parts: self.parts.iter().map(of_part).collect() }, together)
     }
 }
 

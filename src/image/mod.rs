@@ -1,11 +1,15 @@
 //! Pictures in memory and on disk.
 
+mod difference;
+mod gif;
 mod texture;
 
 use std::io::{self, Cursor, Write};
 use std::path::Path;
 
 use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+pub use difference::Difference;
+pub(crate) use gif::write_gif;
 pub use texture::{Texture, Wrap};
 
 use crate::{Error, Result};
@@ -105,6 +109,16 @@ impl Image {
         Ok(writer.finish()?)
     }
 
+    /// Writes it as a JPEG, on white where it is transparent.
+    pub fn write_jpeg(&self, to: impl Write) -> io::Result<()> {
+        let on_white = |pixel: &[u8; 4]| [0, 1, 2].map(|channel| scaled(*pixel)[channel] + (255 - pixel[3]));
+        let rgb: Vec<[u8; 3]> = self.pixels.iter().map(on_white).collect();
+        let mut encoder = ::image::codecs::jpeg::JpegEncoder::new_with_quality(to, 92);
+        encoder
+            .encode(rgb.as_flattened(), self.width, self.height, ::image::ExtendedColorType::Rgb8)
+            .map_err(io::Error::other)
+    }
+
     /// Writes a PNG file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         crate::output::Staged::new(path.as_ref(), &[], |file| self.write_png(file))?.commit()
@@ -113,6 +127,11 @@ impl Image {
 
 pub(crate) fn all_opaque(pixels: &[[u8; 4]]) -> bool {
     pixels.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255
+}
+
+/// A pixel with its colour scaled by its opacity.
+fn scaled([r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    [r, g, b, 255].map(|channel| ((u32::from(channel) * u32::from(a) + 127) / 255) as u8)
 }
 
 /// A pixel whose colour was scaled by its opacity, with that undone.

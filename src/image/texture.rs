@@ -55,11 +55,9 @@ impl Texture {
     pub(crate) fn levels(&self) -> &[Image] {
         // Threads that wait here may be rayon's, so the work is not shared with them.
         self.levels.get_or_init(|| {
-            let scaled =
-                |&[r, g, b, a]: &[u8; 4]| [r, g, b, 255].map(|c| ((u32::from(c) * u32::from(a) + 127) / 255) as u8);
             let first = match self.image.pixels.as_slice() {
                 [] => Image::from_fn(1, 1, |_, _| [255; 4]),
-                pixels => Image { pixels: pixels.iter().map(scaled).collect(), ..self.image },
+                pixels => Image { pixels: pixels.iter().copied().map(super::scaled).collect(), ..self.image },
             };
             std::iter::successors(Some(first), |last| (last.pixels.len() > 1).then(|| halved(last))).collect()
         })

@@ -1,0 +1,35 @@
+//! What the command draws, all of it through the canvas: a model on its stage, the fire and the demos.
+
+pub mod demos;
+mod fire;
+pub mod gizmo;
+mod ground;
+mod section;
+mod stage;
+
+pub use fire::FireScene;
+pub use stage::{Stage, default_lights, default_material, draw_background};
+
+use crate::{Align, Backdrop, Canvas, Color};
+
+/// The default background: a dark slate that lightens toward the top.
+pub const SKY: Backdrop = Backdrop::Gradient(Color::hex(0x39404d), Color::hex(0x16181e));
+/// The colours of the x, y and z axes.
+pub const AXIS_COLORS: [Color; 3] = [Color::hex(0xf0606a), Color::hex(0x86cf5c), Color::hex(0x5c9df5)];
+
+/// Writes a title at the top left and the controls along the bottom.
+pub fn caption(canvas: &mut Canvas, title: &str, controls: &str) {
+    let size = canvas.size();
+    canvas.color(Color::hex(0xeef1f6)).font(22.0, Align::Left).text(18.0, 14.0, title);
+    canvas.color(Color::hex(0xaab3c2)).font(15.0, Align::Center).text(size.x / 2.0, size.y - 28.0, controls);
+}
+
+/// A length or an angle with about five digits that matter, and no needless zeros.
+pub fn rounded(value: f64) -> String {
+    let magnitude = if value == 0.0 { 0.0 } else { value.abs().log10().floor() };
+    if !(-6.0..12.0).contains(&magnitude) {
+        return format!("{value:.3e}");
+    }
+    let text = format!("{:.*}", (4.0 - magnitude).max(0.0) as usize, value + 0.0);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}

@@ -1,0 +1,191 @@
+//! A model made ready to show, with the camera, lights and extras that a look asks for.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec3};
+
+use super::ground::Ground;
+use super::section::Sections;
+use super::{SKY, gizmo};
+use crate::job::{Background, Extra, Look};
+use crate::math::{Bounds, HalfSpace};
+use crate::mesh::{Mesh, topology};
+use crate::{Camera, Canvas, Color, Drawable, Error, Light, Material, Model, Place, Result, Style};
+
+const OPEN_EDGE: Color = Color::hex(0xff3b4e);
+const NONMANIFOLD_EDGE: Color = Color::hex(0xffd21f);
+const BACK_FACE: Color = Color::hex(0x9a5cff);
+
+/// A warm key from the upper left, a cool fill from the right and a rim from behind. They move with the eye.
+pub fn default_lights() -> [Light; 3] {
+    let matte = |from: [f32; 3], color| Light { specular: Color::BLACK, ..Light::directional(from).colored(color) };
+    [
+        Light { diffuse: Color::rgb(0.78, 0.75, 0.7), ..Light::directional([-0.45, 0.6, 0.75]) },
+        matte([0.85, -0.15, 0.45], Color::rgb(0.2, 0.24, 0.31)),
+        matte([0.55, 0.5, -0.7], Color::rgb(0.28, 0.3, 0.34)),
+    ]
+}
+
+/// For a model that has none.
+pub fn default_material() -> Material {
+    Material::named("clay").unwrap_or_default()
+}
+
+pub struct Stage {
+    pub model: Arc<Model>,
+    pub drawable: Drawable,
+    /// Measured from the model's origin, as everything here is.
+    pub bounds: Bounds,
+    ground: Arc<Ground>,
+    /// Open edges, and then those with more than two faces.
+    flaws: OnceLock<[Drawable; 2]>,
+    sections: Sections,
+}
+
+impl Stage {
+    pub fn new(model: impl Into<Arc<Model>>) -> Result<Self> {
+        let model = model.into();
+        let drawable = Drawable::new(&model)?;
+        let bounds = drawable.bounds();
+        let ground = Arc::new(Ground::under(bounds, &model));
+        Ok(Self { model, drawable, bounds, ground, flaws: OnceLock::new(), sections: Sections::default() })
+    }
+
+    /// A later moment of an animation, which keeps the ground of an earlier one.
+    pub fn on_ground_of(self, earlier: &Self) -> Self {
+        Self { ground: earlier.ground.clone(), ..self }
+    }
+
+    /// A point in the model's true coordinates, measured from its origin.
+    pub fn local(&self, point: DVec3) -> Vec3 {
+        (point - self.model.origin).as_vec3()
+    }
+
+    pub fn local_side(&self, side: HalfSpace) -> HalfSpace {
+        HalfSpace { at: side.at - self.model.origin[side.axis as usize], ..side }
+    }
+
+    /// The camera that a look asks for. What it leaves open is chosen to show the whole model.
+    pub fn camera(&self, look: &Look, aspect: f32) -> Result<Camera> {
+        let mut camera = Camera { up: self.model.up, ortho: look.ortho, ..Camera::new(1.0) };
+        camera.fov = look.fov.unwrap_or(camera.fov);
+        camera.target = look.target.map_or(self.bounds.center(), |target| self.local(target.0));
+        let (size, height) = (self.bounds.size(), self.bounds.size()[camera.up.axis() as usize]);
+        match look.view {
+            Some(side) => camera.look_from(side),
+            // A plate or a landscape shows little of itself from low down.
+            None if height < 0.1 * size.max_element() => camera.pitch = 0.75,
+            None if height < 0.45 * size.max_element() => camera.pitch = 0.5,
+            None => {}
+        }
+        camera.fit(&self.drawable.outline(), aspect);
+        if let Some(eye) = look.eye {
+            camera.set_eye(self.local(eye.0));
+            if camera.distance == 0.0 {
+                return Err(Error::invalid("the eye is at its target; give another --eye or --target"));
+            }
+        }
+        Ok(camera)
+    }
+
+    /// Draws the background, the model and the extras in the canvas's viewport, and leaves its camera set.
+    pub fn draw(&self, canvas: &mut Canvas, look: &Look, camera: &Camera) {
+        let ink = draw_background(canvas, look);
+        canvas.scoped(|canvas| {
+            if look.lights.is_empty() {
+                canvas.lights(&default_lights()).camera(camera);
+            } else {
+                canvas
+                    .camera(camera)
+                    .lights(&look.lights.iter().map(|light| self.local_light(*light)).collect::<Vec<_>>());
+            }
+            canvas.ambient(look.ambient.unwrap_or(Color::gray(0.2))).style(look.style).shading(look.shading);
+            canvas
+                .material(&look.material.clone().unwrap_or_else(default_material))
+                .override_materials(look.material.is_some());
+            let point_size = self.point_size(canvas.size().y, look.style);
+            canvas.back_color(look.shows(Extra::Flaws).then_some(BACK_FACE)).point_size(point_size);
+            match look.section {
+                Some(side) => self.sections.draw(canvas, &self.drawable, self.local_side(side)),
+                None => _ = canvas.draw(&self.drawable),
+            }
+        });
+        if look.shows(Extra::Flaws) {
+            self.draw_flaws(canvas, look.section);
+        }
+        if look.shows(Extra::Grid) {
+            self.ground.draw(canvas, camera, ink);
+        }
+    }
+
+    /// The same, with the axes in the corner: a whole picture.
+    pub fn picture(&self, mut canvas: Canvas, look: &Look, camera: &Camera) -> Result<crate::Frame> {
+        self.draw(&mut canvas, look, camera);
+        if look.shows(Extra::Axes) {
+            gizmo::draw(&mut canvas, camera, None);
+        }
+        canvas.finish()
+    }
+
+    fn local_light(&self, light: Light) -> Light {
+        match light.place {
+            Place::At(point) => Light { place: Place::At(self.local(point.as_dvec3())), ..light },
+            Place::From(_) => light,
+        }
+    }
+
+    /// The fewer the points, the larger.
+    fn point_size(&self, height: f32, style: Style) -> f32 {
+        let mesh = &self.model.mesh;
+        let count = if style == Style::Points { mesh.positions.len() } else { mesh.points.len() };
+        (0.25 * height / (count.max(1) as f32).sqrt()).round().clamp(2.0, 4.0)
+    }
+
+    /// Finds the flawed edges now, so that drawing them will not have to.
+    pub fn flaws(&self) -> &[Drawable; 2] {
+        self.flaws.get_or_init(|| {
+            let found = topology::flaws(&self.model.mesh);
+            [found.open_edges, found.nonmanifold_edges].map(|edges| {
+                let positions =
+                    edges.as_flattened().iter().map(|&end| self.model.mesh.positions[end as usize]).collect();
+                let lines = (0..edges.len() as u32).map(|edge| [2 * edge, 2 * edge + 1]).collect();
+                Drawable::from_mesh(&Mesh { positions, lines, ..Mesh::default() }).unwrap_or_default()
+            })
+        })
+    }
+
+    fn draw_flaws(&self, canvas: &mut Canvas, section: Option<HalfSpace>) {
+        canvas.scoped(|canvas| {
+            for (edges, color) in self.flaws().iter().zip([OPEN_EDGE, NONMANIFOLD_EDGE]) {
+                canvas.color(color).line_width(2.5).lift(8.0);
+                match section {
+                    Some(side) => _ = super::section::draw_kept(canvas, edges, self.local_side(side)),
+                    None => _ = canvas.draw(edges),
+                }
+            }
+        });
+    }
+}
+
+/// Draws a look's background, and returns a colour that shows on it.
+pub fn draw_background(canvas: &mut Canvas, look: &Look) -> Color {
+    let brightness = match &look.background {
+        Some(Background::Color(color)) => {
+            canvas.background(*color);
+            if color.a == 0.0 { 0.5 } else { color.to_vec3().dot(Vec3::new(0.3, 0.6, 0.1)) }
+        }
+        Some(Background::Picture(_, picture)) => {
+            canvas.background_cover(picture);
+            0.0
+        }
+        None => {
+            canvas.background(SKY);
+            0.0
+        }
+    };
+    match brightness {
+        ..0.5 => Color::hex(0xc4ccdb),
+        0.5 => Color::hex(0x808794),
+        _ => Color::hex(0x2b3140),
+    }
+}
