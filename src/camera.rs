@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 use crate::input::{Button, Input};
-use crate::math::{Projection, Up};
+use crate::math::{Projection, Up, to_viewport};
 use crate::names::named;
 
 /// The share of the view's width or height that a fitted model spans.
@@ -162,6 +162,20 @@ impl Camera {
         (from, (under - from).as_dvec3().normalize_or_zero().as_vec3())
     }
 
+    /// A function that gives the pixel where a point lands in a viewport of this size, unless it is behind the eye.
+    pub fn projector(&self, size: Vec2) -> impl Fn(Vec3) -> Option<Vec2> + use<> {
+        let clip_from_world = self.projection(size.x / size.y).clip_from_eye() * self.eye_from_world();
+        move |point| to_viewport(clip_from_world * point.extend(1.0)).map(|share| share * size)
+    }
+
+    /// Slides so that a point is the target, and no nearer or farther than it was.
+    pub fn center_on(&mut self, point: Vec3) {
+        if !self.ortho {
+            self.distance = (self.eye() - point).dot(self.axes().z_axis).max(self.distance * 1e-3);
+        }
+        self.target = point;
+    }
+
     /// Goes round the target, as if the model were dragged by this many pixels.
     pub fn orbit(&mut self, pixels: Vec2) {
         self.yaw -= pixels.x * RADIANS_A_PIXEL;
@@ -204,8 +218,7 @@ mod tests {
     const SIZE: Vec2 = Vec2::new(800.0, 500.0);
 
     fn pixel(camera: &Camera, point: Vec3) -> Vec2 {
-        let clip = (camera.projection(SIZE.x / SIZE.y).clip_from_eye() * camera.eye_from_world()).project_point3(point);
-        (Vec2::new(clip.x, -clip.y) + 1.0) / 2.0 * SIZE
+        camera.projector(SIZE)(point).unwrap()
     }
 
     #[test]

@@ -103,6 +103,7 @@ pub struct Input {
 /// What lasts for one frame.
 #[derive(Clone, Debug, Default)]
 struct Fresh {
+    presses: [Option<Vec2>; 3],
     drags: [Vec2; 3],
     zoom: f32,
     swipe: Vec2,
@@ -130,7 +131,9 @@ impl Input {
                 }
                 return self.held.iter().any(Option::is_some);
             }
-            Event::Pressed(button) => self.held[button as usize] = Some(0.0),
+            Event::Pressed(button) => {
+                (self.held[button as usize], self.fresh.presses[button as usize]) = (Some(0.0), Some(self.pointer))
+            }
             Event::Released(button) => {
                 if self.held[button as usize].take().is_some_and(|travel| travel <= CLICK_SLACK) {
                     let is_double = self.last_click.is_some_and(|(last, time)| {
@@ -175,6 +178,11 @@ impl Input {
     /// Whether this frame has asked for the time, and whether for the pointer.
     pub fn was_read(&self) -> (bool, bool) {
         (self.fresh.time_was_read.get(), self.fresh.pointer_was_read.get())
+    }
+
+    /// Where a button went down, if it just has.
+    pub fn press(&self, button: Button) -> Option<Vec2> {
+        self.fresh.presses[button as usize]
     }
 
     /// Whether a button is down.

@@ -14,6 +14,7 @@ use pen::Pen;
 pub use pen::{Shading, Style};
 pub use shape::{Mode, Shape};
 pub use text::Align;
+pub(crate) use view::pixel_projection;
 
 use crate::frame::{Frame, View};
 use crate::image::MAX_SIDE;
@@ -100,7 +101,7 @@ impl Canvas {
     pub fn finish(mut self) -> Result<Frame> {
         self.end_view();
         let captions = std::mem::take(&mut self.captions);
-        self.add_view(Rect::of_size(self.size), view::pixel_projection(Rect::of_size(self.size)), captions);
+        self.add_view(Rect::of_size(self.size), pixel_projection(Rect::of_size(self.size)), captions);
         self.misuse.map_or(Ok(Frame { size: self.size, views: self.finished }), Err)
     }
 

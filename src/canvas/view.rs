@@ -9,7 +9,7 @@ use super::{Canvas, text};
 use crate::camera::Camera;
 use crate::frame::{Backdrop, Pass, View};
 use crate::image::Texture;
-use crate::math::{Color, Projection, Rect};
+use crate::math::{Color, Projection, Rect, to_viewport};
 
 /// A parallel projection reaches this many times its width in front of the eye, and as many behind.
 const PARALLEL_DEPTH: f32 = 50.0;
@@ -129,9 +129,7 @@ impl Canvas {
     /// The pixel of the canvas where a point of the model lands, unless it is behind the eye.
     pub fn project(&self, point: impl Into<Vec3>) -> Option<Vec2> {
         let clip = self.clip_from_eye() * self.eye_from_model().transform_point3(point.into()).extend(1.0);
-        let share = (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0;
-        (clip.z <= clip.w)
-            .then(|| (self.viewport.min.as_vec2() + share * self.viewport.size().as_vec2()) / self.density)
+        Some(self.viewport.min.as_vec2() / self.density + to_viewport(clip)? * self.viewport_size())
     }
 
     pub(super) fn to_pixels(&self, place: Vec2) -> glam::IVec2 {

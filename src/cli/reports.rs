@@ -6,7 +6,6 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::args::{BenchArgs, CompareArgs, Files, InfoArgs, Subject};
-use super::write::PICTURE_SIZE;
 use super::{Console, batch, sources};
 use crate::edit::Edit;
 use crate::image::{Difference, Image};
@@ -15,7 +14,7 @@ use crate::math::Up;
 use crate::model::report::Report;
 use crate::output::Staged;
 use crate::save::Kind;
-use crate::scenes::Stage;
+use crate::scenes::{PICTURE_SIZE, Stage};
 use crate::{Backend, Camera, Canvas, Error, Renderer, Result, printable};
 
 /// A report with the name of what it is about.

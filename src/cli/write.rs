@@ -1,20 +1,13 @@
 //! One job to one file.
 
-use std::f32::consts::TAU;
 use std::path::Path;
-
-use glam::UVec2;
 
 use super::Console;
 use crate::job::Job;
 use crate::math::Up;
 use crate::save::{Destination, Kind};
-use crate::scenes::Stage;
-use crate::{Camera, Canvas, Progress, Renderer, Result, formats};
-
-pub const PICTURE_SIZE: UVec2 = UVec2::new(1200, 900);
-const GIF_SIZE: UVec2 = UVec2::new(640, 480);
-const FRAMES_A_TURN: u32 = 100;
+use crate::scenes::{Stage, save_pictures};
+use crate::{Progress, Renderer, Result, formats};
 
 /// What stays the same from one job to the next.
 pub struct Writer<'a> {
@@ -39,35 +32,10 @@ impl Writer<'_> {
 
         progress.stage("Preparing", 0);
         let (stage, look) = (Stage::new(built.model)?, &job.look);
-        let size = look.screen.size.map_or(if kind == Kind::Gif { GIF_SIZE } else { PICTURE_SIZE }, |size| size.0);
-        let aspect = size.x as f32 / size.y as f32;
-        let mut camera = stage.camera(look, aspect)?;
-        let (count, is_animated) = (self.frames.unwrap_or(FRAMES_A_TURN), job.source.is_animated());
-        let turned =
-            |camera: Camera, number: u32| Camera { yaw: camera.yaw - TAU * number as f32 / count as f32, ..camera };
-        if kind == Kind::Gif && !is_animated && look.eye.is_none() {
-            // Far enough back for the widest side.
-            let outline = stage.drawable.outline();
-            for number in (0..count).step_by(count.div_ceil(36) as usize) {
-                let mut other = turned(camera, number);
-                other.fit(&outline, aspect);
-                camera.distance = camera.distance.max(0.9 * other.distance);
-            }
-        }
-        let frame = |number: u32| {
-            let canvas = Canvas::new(size.x, size.y);
-            if !is_animated || number == 0 {
-                return stage.picture(canvas, look, &turned(camera, number));
-            }
-            // Over 2π, so that a formula with sin t or cos t in it loops.
-            let later =
-                job.build(Up::Z, std::f64::consts::TAU * f64::from(number) / f64::from(count), &Progress::default())?;
-            Stage::new(later.model)?.on_ground_of(&stage).picture(canvas, look, &camera)
-        };
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(look.screen.backend, look.screen.samples)?),
         };
-        Destination { path, inputs: protected, progress }.save(renderer, count, frame)
+        save_pictures(job, &stage, Destination { path, inputs: protected, progress }, self.frames, renderer)
     }
 }

@@ -11,6 +11,10 @@ use crate::math::lanes::LANES;
 pub fn sample(texture: &Texture, u: [f32; LANES], v: [f32; LANES]) -> [[f32; LANES]; 4] {
     let levels = texture.levels();
     let uv = |lane: usize| Vec2::new(u[lane], v[lane]);
+    // Flat shapes that share a draw with text read one texel all over.
+    if u == [u[0]; LANES] && v == [v[0]; LANES] {
+        return (bilinear(&levels[0], texture.wrap(), uv(0)) / 255.0).to_array().map(|channel| [channel; LANES]);
+    }
     let mut channels = [[0.0; LANES]; 4];
     for lane in 0..LANES {
         // A stamp holds two of the 2 x 2 quads in which a GPU takes its differences.

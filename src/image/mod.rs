@@ -88,6 +88,14 @@ impl Image {
         }
     }
 
+    /// Copies another picture into this one, with its top left corner here, as far as it fits.
+    pub fn paste(&mut self, other: &Self, left: u32, top: u32) {
+        let rows = self.pixels.chunks_mut(self.width.max(1) as usize).skip(top as usize);
+        for (row, from) in rows.zip(other.pixels.chunks(other.width.max(1) as usize)) {
+            row.iter_mut().skip(left as usize).zip(from).for_each(|(pixel, from)| *pixel = *from);
+        }
+    }
+
     /// Whether nothing shows through it anywhere.
     pub fn is_opaque(&self) -> bool {
         self.pixels.chunks(1024).all(all_opaque)

@@ -54,14 +54,15 @@ pub enum Outline {
 }
 
 impl Source {
-    pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self::Files { paths: vec![path.into()], format: None }
+    /// Whether torno makes its shape, and so is free to stand it up.
+    pub fn is_made(&self) -> bool {
+        !matches!(self, Self::Suzanne | Self::Files { .. })
     }
 
     /// The model, `seconds` after the source's own time. A made shape is stood on `up`, and rests on zero at its own time.
     pub(super) fn build(&self, up: Up, seconds: f64, progress: &Progress) -> Result<Model> {
         let mut model = self.make(seconds, progress)?;
-        if !matches!(self, Self::Suzanne | Self::Files { .. }) {
+        if self.is_made() {
             // Resting anew at each moment would make an animation bob up and down.
             let start = if seconds != 0.0 && self.is_animated() { Some(self.make(0.0, progress)?) } else { None };
             let lowest = start.as_ref().unwrap_or(&model).bounds()[0] * model.up.axis().unit().as_dvec3();

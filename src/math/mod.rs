@@ -14,6 +14,7 @@ pub use bounds::Bounds;
 pub use color::Color;
 pub use numbers::{Commas, parse_numbers};
 pub use projection::Projection;
+pub(crate) use projection::to_viewport;
 pub use rect::Rect;
 pub use stack::MatrixStack;
 pub(crate) use stack::cofactors;

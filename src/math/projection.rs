@@ -41,6 +41,11 @@ impl Projection {
     }
 }
 
+/// How far across and down its viewport a point in clip space is, from 0 to 1, unless it is before the near plane.
+pub fn to_viewport(clip: Vec4) -> Option<Vec2> {
+    (clip.z <= clip.w).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) / 2.0)
+}
+
 #[cfg(test)]
 mod tests {
     use glam::{Vec3, vec2, vec3};

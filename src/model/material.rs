@@ -26,7 +26,7 @@ pub struct Material {
 
 /// Each name with its colour, the colour of its highlights, its shininess and its opacity.
 const NAMED: [(&str, u32, u32, f32, f32); 14] = [
-    ("clay", 0xd9c3a5, 0x242424, 24.0, 1.0),
+    ("clay", 0xe6cba8, 0x2b2b2b, 28.0, 1.0),
     ("plastic", 0x3f8fe0, 0x8c8c8c, 70.0, 1.0),
     ("gold", 0xc9972c, 0xffe08a, 44.0, 1.0),
     ("silver", 0x8f949c, 0xe6ebf2, 52.0, 1.0),

@@ -4,11 +4,14 @@ pub mod demos;
 mod fire;
 pub mod gizmo;
 mod ground;
+mod pictures;
 mod section;
 mod stage;
 
 pub use fire::FireScene;
-pub use stage::{Stage, default_lights, default_material, draw_background};
+pub use pictures::{PICTURE_SIZE, save_pictures};
+pub use section::CUT_FACE;
+pub use stage::{DEFAULT_AMBIENT, FLAWS, Stage, default_lights, default_material, draw_background};
 
 use crate::{Align, Backdrop, Canvas, Color};
 

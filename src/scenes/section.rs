@@ -9,13 +9,19 @@ use crate::math::HalfSpace;
 use crate::mesh::Mesh;
 use crate::{Canvas, Color, Drawable, Material, Style, edit};
 
-const CUT_FACE: Color = Color::hex(0xe8743b);
+pub const CUT_FACE: Color = Color::hex(0xe8743b);
 
 /// The last section made: its plane, what is kept of the clusters that it cuts, and its face.
 #[derive(Default)]
 pub struct Sections(Mutex<Option<(HalfSpace, Drawable, Drawable)>>);
 
 impl Sections {
+    /// The cut face, if this is the section that was drawn last.
+    pub fn face(&self, side: HalfSpace) -> Option<Drawable> {
+        let last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.as_ref().filter(|(made_for, ..)| *made_for == side).map(|(.., face)| face.clone())
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, drawable: &Drawable, side: HalfSpace) {
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         last.take_if(|(made_for, ..)| *made_for != side);

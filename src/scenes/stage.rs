@@ -8,19 +8,28 @@ use super::ground::Ground;
 use super::section::Sections;
 use super::{SKY, gizmo};
 use crate::job::{Background, Extra, Look};
-use crate::math::{Bounds, HalfSpace};
+use crate::math::{Axis, Bounds, HalfSpace};
 use crate::mesh::{Mesh, topology};
-use crate::{Camera, Canvas, Color, Drawable, Error, Light, Material, Model, Place, Result, Style};
+use crate::{Camera, Canvas, Color, Drawable, Error, Hit, Light, Material, Model, Place, Result, Style};
 
-const OPEN_EDGE: Color = Color::hex(0xff3b4e);
-const NONMANIFOLD_EDGE: Color = Color::hex(0xffd21f);
-const BACK_FACE: Color = Color::hex(0x9a5cff);
+/// What each kind of flaw is called, and its colour.
+pub const FLAWS: [(&str, Color); 3] = [
+    ("open edges", Color::hex(0xff4d5e)),
+    ("non-manifold edges", Color::hex(0xffd21f)),
+    ("back faces", Color::hex(0xa974ff)),
+];
+/// OpenGL's own.
+pub const DEFAULT_AMBIENT: Color = Color::gray(0.2);
 
 /// A warm key from the upper left, a cool fill from the right and a rim from behind. They move with the eye.
 pub fn default_lights() -> [Light; 3] {
     let matte = |from: [f32; 3], color| Light { specular: Color::BLACK, ..Light::directional(from).colored(color) };
     [
-        Light { diffuse: Color::rgb(0.78, 0.75, 0.7), ..Light::directional([-0.45, 0.6, 0.75]) },
+        Light {
+            ambient: Color::rgb(0.07, 0.07, 0.09),
+            diffuse: Color::rgb(0.8, 0.77, 0.72),
+            ..Light::directional([-0.45, 0.48, 0.85])
+        },
         matte([0.85, -0.15, 0.45], Color::rgb(0.2, 0.24, 0.31)),
         matte([0.55, 0.5, -0.7], Color::rgb(0.28, 0.3, 0.34)),
     ]
@@ -65,6 +74,24 @@ impl Stage {
         HalfSpace { at: side.at - self.model.origin[side.axis as usize], ..side }
     }
 
+    /// The least and the greatest of its true coordinates along an axis.
+    pub fn span(&self, axis: Axis) -> [f64; 2] {
+        [self.bounds.min, self.bounds.max].map(|corner| (self.model.origin + corner.as_dvec3())[axis as usize])
+    }
+
+    /// A length with no more digits than matter at the model's size.
+    pub fn tidy(&self, length: f64) -> f64 {
+        let steps = 10f64.powi(4 - f64::from(self.bounds.diagonal().max(1e-30)).log10().floor() as i32);
+        (length * steps).round() / steps
+    }
+
+    /// The first surface that shows along a ray: the model's, or a section's cut face.
+    pub fn pick(&self, (from, way): (Vec3, Vec3), section: Option<HalfSpace>) -> Option<Hit> {
+        let side = section.map(|side| self.local_side(side));
+        let on_face = side.and_then(|side| self.sections.face(side)?.pick(from, way, None));
+        self.drawable.pick(from, way, side).into_iter().chain(on_face).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
     /// The camera that a look asks for. What it leaves open is chosen to show the whole model.
     pub fn camera(&self, look: &Look, aspect: f32) -> Result<Camera> {
         let mut camera = Camera { up: self.model.up, ortho: look.ortho, ..Camera::new(1.0) };
@@ -99,12 +126,12 @@ impl Stage {
                     .camera(camera)
                     .lights(&look.lights.iter().map(|light| self.local_light(*light)).collect::<Vec<_>>());
             }
-            canvas.ambient(look.ambient.unwrap_or(Color::gray(0.2))).style(look.style).shading(look.shading);
+            canvas.ambient(look.ambient.unwrap_or(DEFAULT_AMBIENT)).style(look.style).shading(look.shading);
             canvas
                 .material(&look.material.clone().unwrap_or_else(default_material))
                 .override_materials(look.material.is_some());
             let point_size = self.point_size(canvas.size().y, look.style);
-            canvas.back_color(look.shows(Extra::Flaws).then_some(BACK_FACE)).point_size(point_size);
+            canvas.back_color(look.shows(Extra::Flaws).then_some(FLAWS[2].1)).point_size(point_size);
             match look.section {
                 Some(side) => self.sections.draw(canvas, &self.drawable, self.local_side(side)),
                 None => _ = canvas.draw(&self.drawable),
@@ -120,6 +147,9 @@ impl Stage {
 
     /// The same, with the axes in the corner: a whole picture.
     pub fn picture(&self, mut canvas: Canvas, look: &Look, camera: &Camera) -> Result<crate::Frame> {
+        if look.shows(Extra::Flaws) {
+            self.flaws();
+        }
         self.draw(&mut canvas, look, camera);
         if look.shows(Extra::Axes) {
             gizmo::draw(&mut canvas, camera, None);
@@ -141,7 +171,7 @@ impl Stage {
         (0.25 * height / (count.max(1) as f32).sqrt()).round().clamp(2.0, 4.0)
     }
 
-    /// Finds the flawed edges now, so that drawing them will not have to.
+    /// Finds the flawed edges, which takes a while on a large model. They are drawn only after this.
     pub fn flaws(&self) -> &[Drawable; 2] {
         self.flaws.get_or_init(|| {
             let found = topology::flaws(&self.model.mesh);
@@ -156,7 +186,7 @@ impl Stage {
 
     fn draw_flaws(&self, canvas: &mut Canvas, section: Option<HalfSpace>) {
         canvas.scoped(|canvas| {
-            for (edges, color) in self.flaws().iter().zip([OPEN_EDGE, NONMANIFOLD_EDGE]) {
+            for (edges, (_, color)) in self.flaws.get().into_iter().flatten().zip(FLAWS) {
                 canvas.color(color).line_width(2.5).lift(8.0);
                 match section {
                     Some(side) => _ = super::section::draw_kept(canvas, edges, self.local_side(side)),
