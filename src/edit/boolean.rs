@@ -40,7 +40,7 @@ pub(super) fn combine(model: &mut Model, operand: &Operand, operation: OpType, p
         (other.mesh.lines, other.mesh.points) = Default::default();
     }
 
-    progress.stage(if operation == OpType::Add { "adding" } else { "subtracting" }, 0);
+    progress.stage(if operation == OpType::Add { "Adding" } else { "Subtracting" }, 0);
     let mut both = model.clone();
     both.join(other);
     both.check()?;

@@ -154,7 +154,7 @@ impl Edit {
     pub fn apply(&self, model: &mut Model, progress: &Progress) -> Result<Outcome> {
         self.check()?;
         model.check()?;
-        progress.stage(self.name(), 0);
+        progress.stage("Editing", 0);
         match self {
             Self::Scale(factors) => place::transform(model, DAffine3::from_scale(*factors)),
             Self::Fit(length) => place::fit(model, *length),

@@ -1,9 +1,13 @@
 //! The edits that move a model as a whole.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use super::Outcome;
+use super::surface::Surface;
+use super::{Outcome, repair};
 use crate::math::Up;
+use crate::mesh::Mesh;
+use crate::mesh::topology::{Flaws, flaws};
+use crate::mesh::weld::weld;
 use crate::model::Model;
 use crate::{Error, Result};
 
@@ -18,8 +22,25 @@ pub(super) fn transform(model: &mut Model, matrix: DAffine3) -> Result<Outcome> 
     if size.to_array().iter().any(|&side| side > 0.0 && side < 1e-30) && (max - min).min_element() > 1e-30 {
         return Err(Error::invalid("that would make the model too small to hold"));
     }
+    let before = model.mesh.positions.clone();
     model.transform(matrix);
+    settle(model, before);
     Ok(Outcome::default())
+}
+
+/// Mends a closed model if rounding has put two of its vertices in one place.
+fn settle(model: &mut Model, before: Vec<Vec3>) {
+    let places = weld(&model.mesh.positions).positions.len();
+    if places == before.len() || places == weld(&before).positions.len() {
+        return;
+    }
+    if flaws(&Mesh::new(before, model.mesh.triangles.clone())) == Flaws::default() {
+        let mut surface = Surface::of(model);
+        repair::settle(&mut surface);
+        if !surface.triangles.is_empty() {
+            surface.store(model);
+        }
+    }
 }
 
 pub(super) fn fit(model: &mut Model, length: f64) -> Result<Outcome> {

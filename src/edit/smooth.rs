@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::surface::Surface;
 use super::{Outcome, repair};
-use crate::mesh::topology::{Fans, Shell, Shells, apex, area_normal, ends};
+use crate::mesh::topology::{Edges, Fans, Shell, Shells, apex, area_normal, ends};
 use crate::model::Model;
 use crate::{Error, Progress, Result};
 
@@ -22,10 +22,10 @@ pub(super) fn smooth(model: &mut Model, rounds: u32, progress: &Progress) -> Res
     if rounds == 0 {
         return Ok(Outcome::default());
     }
-    progress.stage("smoothing", rounds.into());
+    progress.stage("Smoothing", rounds.into());
     let mut surface = Surface::of(model);
     let edges = surface.edges();
-    let smoother = Smoother::new(&surface, surface.shells(&edges), edges.open.iter().chain(&edges.nonmanifold));
+    let smoother = Smoother::new(&surface, &edges);
     let mut points: Vec<DVec3> = surface.positions.iter().map(|position| position.as_dvec3()).collect();
     let mut spare = points.clone();
     for _ in 0..rounds {
@@ -59,11 +59,12 @@ struct Smoother {
 }
 
 impl Smoother {
-    /// The ends of the `flawed` sides stay put, so that rims do not draw back; so does a vertex that two shells share.
-    fn new<'a>(surface: &Surface, shells: Shells, flawed: impl Iterator<Item = &'a u32>) -> Self {
+    /// The ends of flawed edges stay put, so that rims do not draw back; so does a vertex that two shells share.
+    fn new(surface: &Surface, edges: &Edges) -> Self {
+        let shells = surface.shells(edges);
         let (triangles, count) = (&surface.triangles, surface.positions.len());
         let mut pinned = vec![false; count];
-        flawed.flat_map(|&side| ends(triangles, side)).for_each(|vertex| pinned[vertex as usize] = true);
+        edges.flawed().flat_map(|side| ends(triangles, side)).for_each(|vertex| pinned[vertex as usize] = true);
         let fans = Fans::of(triangles, count);
         let (mut rings, mut starts, mut closed_shells) = (Vec::with_capacity(3 * triangles.len()), vec![0], Vec::new());
         for (vertex, pinned) in (0..).zip(pinned) {

@@ -107,6 +107,9 @@ impl Surface {
         let mut index = |Corner { vertex, look }: Corner| {
             let mut at = latest[vertex as usize];
             for _ in 0..SEARCHED {
+                if at != NONE && !self.has.any() {
+                    return at;
+                }
                 let Some(&(other, earlier)) = made.get(at as usize) else { break };
                 if other == look || self.looks[other as usize] == self.looks[look as usize] {
                     return at;

@@ -1,11 +1,11 @@
 //! Reading and printing edits, and those that move a model whole.
 
 use torno::edit::Edit;
-use torno::glam::{DVec3, vec3};
+use torno::glam::{DVec3, Vec3, vec3};
 use torno::math::Up;
 use torno::model::Model;
 
-use crate::judge::{attempt, edited, solid_volume};
+use crate::judge::{assert_near, attempt, edited, solid_volume};
 use crate::solids::block;
 
 fn brick() -> Model {
@@ -46,6 +46,12 @@ fn quarter_turns_are_exact_and_in_order() {
 #[test]
 fn a_mirrored_solid_still_faces_out() {
     assert_eq!(solid_volume(&edited(&brick(), "scale -1,1,2")), 12.0);
+}
+
+#[test]
+fn a_solid_stays_one_when_rounding_joins_its_vertices() {
+    let chipped = edited(&edited(&block(Vec3::ZERO, Vec3::ONE, 1), "translate 0,0,-2e-6"), "cut z<0");
+    assert_near(solid_volume(&edited(&chipped, "translate 90,90,90")), 1.0, 1e-4);
 }
 
 #[test]

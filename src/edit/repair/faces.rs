@@ -11,10 +11,8 @@ use crate::mesh::topology::{Edges, apex, ends, previous};
 /// With `spare_walls`, two that may be the touching walls of two bodies both stay.
 pub(super) fn drop_duplicates(surface: &mut Surface, edges: &Edges, spare_walls: bool) -> usize {
     let triangles = &surface.triangles;
-    let repeats_twin = |face: u32| {
-        let is_copy = |twin: u32| twin / 3 < face && apex(triangles, twin) == apex(triangles, 3 * face);
-        edges.twin(3 * face).is_some_and(is_copy)
-    };
+    let repeats_twin =
+        |face: u32| edges.earlier_twin(3 * face).is_some_and(|twin| apex(triangles, twin) == apex(triangles, 3 * face));
     let mut repeats: Vec<bool> =
         (0..triangles.len() as u32).into_par_iter().with_min_len(1 << 14).map(repeats_twin).collect();
     let are_walls = |a: u32, b: u32| {

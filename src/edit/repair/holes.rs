@@ -65,7 +65,7 @@ pub(super) fn patches(surface: &Surface, edges: &Edges, shells: &Shells, progres
     let rims: Vec<Rim> =
         rims(surface, edges, shells).into_iter().map(|sides| Rim::new(surface, sides, precision)).collect();
     let holes = with_islands(&rims);
-    progress.stage("filling holes", rims.iter().map(|rim| rim.sides.len() as u64).sum());
+    progress.stage("Filling holes", rims.iter().map(|rim| rim.sides.len() as u64).sum());
     let plan = |hole: &Vec<&Rim>| {
         let sides: Vec<&[u32]> = hole.iter().map(|rim| &rim.sides[..]).collect();
         let (mut patch, outlines) = Patch::new(surface, edges, shells.of_side(sides[0][0]), &sides);

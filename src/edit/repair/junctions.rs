@@ -43,7 +43,7 @@ pub(super) fn drop_fins(surface: &mut Surface, edges: &Edges) -> usize {
     }
     let shells = surface.shells(edges);
     let mut rims = vec![0.0; shells.list.len()];
-    for side in edges.open.iter().copied().chain(edges.nonmanifold.iter().flat_map(|&edge| edges.around(edge))) {
+    for side in edges.flawed() {
         let [from, to] = ends(&surface.triangles, side);
         rims[shells.of_side(side)] += surface.at(from).distance(surface.at(to));
     }

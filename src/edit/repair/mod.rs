@@ -15,7 +15,7 @@ mod span;
 use super::Outcome;
 use super::surface::Surface;
 use crate::Progress;
-use crate::mesh::topology::{Edges, Shells, ends};
+use crate::mesh::topology::{Edges, Shells};
 use crate::model::Model;
 use crate::model::report::{Report, listed};
 
@@ -118,16 +118,16 @@ impl<'a> Mender<'a> {
     fn mend(&mut self) -> bool {
         for _ in 0..MOST_ROUNDS {
             let before = self.tally.clone();
-            self.progress.stage("welding cracks", 0);
+            self.progress.stage("Welding cracks", 0);
             self.drop_needless_faces();
             self.close_cracks();
-            self.progress.stage("mending edges", 0);
+            self.progress.stage("Mending edges", 0);
             self.mend_junctions();
             let mut turned = Vec::new();
             if !self.edges.open.is_empty() {
                 turned = self.fill_holes();
             }
-            self.progress.stage("turning faces out", 0);
+            self.progress.stage("Turning faces out", 0);
             if self.face_out(&turned) && (self.flip_slivers() == 0 || self.face_out(&[])) {
                 return true;
             }
@@ -206,15 +206,10 @@ impl<'a> Mender<'a> {
             return false;
         }
         self.tally.strays += self.step(|surface, edges| {
-            let clashes = |side: u32| {
-                edges.twin(side).is_some_and(|twin| {
-                    let same_way = ends(&surface.triangles, side) == ends(&surface.triangles, twin);
-                    side < twin
-                        && same_way == (shells.contrary[side as usize / 3] == shells.contrary[twin as usize / 3])
-                })
-            };
-            let marked: Vec<bool> =
-                (0..surface.triangles.len() as u32).map(|face| (0..3).any(|i| clashes(3 * face + i))).collect();
+            let mut marked = vec![false; surface.triangles.len()];
+            for &side in edges.clashing.iter().filter(|&&side| shells.list[shells.of_side(side)].is_twisted) {
+                marked[side as usize / 3] = true;
+            }
             surface.drop_faces(&marked)
         });
         true

@@ -33,7 +33,7 @@ pub(super) fn simplify(model: &mut Model, share: f64, progress: &Progress) -> Re
     if target == before {
         return Ok(Outcome::default());
     }
-    progress.stage("simplifying", (before - target) as u64);
+    progress.stage("Simplifying", (before - target) as u64);
     let mut surface = Surface::of(model);
     surface.clear_normals();
     surface.drop_collapsed();
@@ -50,7 +50,8 @@ pub(super) fn simplify(model: &mut Model, share: f64, progress: &Progress) -> Re
         if tried < offers.len() {
             offers.select_nth_unstable(tried);
         }
-        offers[..tried].par_sort_unstable();
+        // Prices within a factor of four count as equal, so that most steps through the mesh stay in cache.
+        offers[..tried].par_sort_unstable_by_key(|&offer| offer & !(0x1f_ffff << 32));
         refused = Collapser::new(&mut shape).run(offers[..tried].iter().map(|&offer| offer as u32), spare);
         let dropped = shape.surface.drop_collapsed();
         progress.advance(dropped as u64);
@@ -106,15 +107,14 @@ impl Shape {
 
         let normals: Vec<DVec3> =
             (0..triangles.len()).into_par_iter().map(|face| surface.normal(face).normalize_or_zero()).collect();
-        let sides = || (0..3 * triangles.len() as u32).into_par_iter().with_min_len(1 << 14);
-        let opposes = |side, twin| ends(triangles, side)[0] != ends(triangles, twin)[0];
-        let is_wound_alike = sides().all(|side| edges.twin(side).is_none_or(|twin| opposes(side, twin)));
+        let sides = (0..3 * triangles.len() as u32).into_par_iter().with_min_len(1 << 14);
+
         let is_feature = |&side: &u32| {
             edges.twin(side).is_none_or(|twin| {
                 normals[side as usize / 3].dot(normals[twin as usize / 3]) < SHARP || is_seam(&surface, side, twin)
             })
         };
-        let features: Vec<u32> = sides().filter(is_feature).collect();
+        let features: Vec<u32> = sides.filter(is_feature).collect();
 
         let fans = Fans::of(triangles, points.len());
         let planes_at = |vertex: usize| {
@@ -134,7 +134,7 @@ impl Shape {
             quadrics[from] += plane;
             quadrics[to] += plane;
         }
-        Self { surface, points, center, quadrics, kinds, is_wound_alike }
+        Self { surface, points, center, quadrics, kinds, is_wound_alike: edges.clashing.is_empty() }
     }
 
     /// Each edge that might collapse, as its price in the high half and one of its sides in the low.

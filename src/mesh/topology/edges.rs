@@ -15,6 +15,8 @@ pub(crate) struct Edges {
     pub open: Vec<u32>,
     /// One side of each edge that has three or more, in order.
     pub nonmanifold: Vec<u32>,
+    /// One side of each edge whose two triangles run along it the same way, in order.
+    pub clashing: Vec<u32>,
 }
 
 impl Edges {
@@ -25,12 +27,12 @@ impl Edges {
         let share = |i: usize| (vertices * i / threads) as u32;
         let found: Vec<_> =
             (0..threads).into_par_iter().map(|i| link(triangles, share(i)..share(i + 1), &ring)).collect();
-        let [open, nonmanifold] = [0, 1].map(|kind| {
+        let [open, nonmanifold, clashing] = [0, 1, 2].map(|kind| {
             let mut sides: Vec<u32> = found.iter().flat_map(|lists| &lists[kind]).copied().collect();
             sides.par_sort_unstable();
             sides
         });
-        Self { ring: ring.into_iter().map(AtomicU32::into_inner).collect(), open, nonmanifold }
+        Self { ring: ring.into_iter().map(AtomicU32::into_inner).collect(), open, nonmanifold, clashing }
     }
 
     /// Whether every edge has exactly two triangles.
@@ -45,6 +47,19 @@ impl Edges {
         (other != side && self.ring[other as usize] == side).then_some(other)
     }
 
+    /// The other side on an edge that has exactly two, if it comes earlier. Quicker than [`Self::twin`] in a scan.
+    #[inline]
+    pub fn earlier_twin(&self, side: u32) -> Option<u32> {
+        // A ring runs upwards, so only the last side of an edge points back.
+        let other = self.ring[side as usize];
+        (other < side && (self.nonmanifold.is_empty() || self.ring[other as usize] == side)).then_some(other)
+    }
+
+    /// The sides that have no twin.
+    pub fn flawed(&self) -> impl Iterator<Item = u32> + '_ {
+        self.open.iter().copied().chain(self.nonmanifold.iter().flat_map(|&edge| self.around(edge)))
+    }
+
     /// Every side on the same edge, this one first.
     pub fn around(&self, side: u32) -> impl Iterator<Item = u32> + '_ {
         std::iter::successors(Some(side), move |&at| Some(self.ring[at as usize]).filter(|&next| next != side))
@@ -57,46 +72,52 @@ impl Edges {
     }
 }
 
-/// Links the sides of the edges whose lesser vertex is in `owned`. Returns the open and the non-manifold ones.
-fn link(triangles: &[[u32; 3]], owned: Range<u32>, ring: &[AtomicU32]) -> [Vec<u32>; 2] {
+/// Links the sides of the edges whose lesser vertex is in `owned`. Returns the open, non-manifold and clashing ones.
+fn link(triangles: &[[u32; 3]], owned: Range<u32>, ring: &[AtomicU32]) -> [Vec<u32>; 3] {
+    /// Visits each side's lesser vertex and a key: from the top, its greater vertex, its number, and its direction.
     #[inline]
-    fn each_side(triangles: &[[u32; 3]], owned: &Range<u32>, mut visit: impl FnMut(usize, u32, u32)) {
-        for (face, &[a, b, c]) in triangles.iter().enumerate().filter(|(_, triangle)| !is_collapsed(**triangle)) {
-            for (i, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
+    fn each_side(triangles: &[[u32; 3]], owned: &Range<u32>, mut visit: impl FnMut(usize, u64)) {
+        for (face, &[a, b, c]) in (0u64..).zip(triangles).filter(|(_, triangle)| !is_collapsed(**triangle)) {
+            let mut side = |i: u64, from: u32, to: u32| {
                 if owned.contains(&from.min(to)) {
-                    visit((from.min(to) - owned.start) as usize, from.max(to), (3 * face + i) as u32);
+                    let key = u64::from(from.max(to)) << 33 | (3 * face + i) << 1 | u64::from(from < to);
+                    visit((from.min(to) - owned.start) as usize, key);
                 }
-            }
+            };
+            side(0, a, b);
+            side(1, b, c);
+            side(2, c, a);
         }
     }
+    let side = |key: u64| (key >> 1) as u32;
 
     // A counting sort by the lesser vertex leaves a handful of sides to match at each.
     let mut next = vec![0u32; owned.len()];
-    each_side(triangles, &owned, |lesser, _, _| next[lesser] += 1);
+    each_side(triangles, &owned, |lesser, _| next[lesser] += 1);
     let total = next.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-    let mut sides = vec![0u64; total as usize];
-    each_side(triangles, &owned, |lesser, greater, side| {
-        sides[next[lesser] as usize] = u64::from(greater) << 32 | u64::from(side);
+    let mut keys = vec![0u64; total as usize];
+    each_side(triangles, &owned, |lesser, key| {
+        keys[next[lesser] as usize] = key;
         next[lesser] += 1;
     });
 
-    let (mut open, mut nonmanifold, mut start) = (Vec::new(), Vec::new(), 0);
+    let ([mut open, mut nonmanifold, mut clashing], mut start) = ([const { Vec::new() }; 3], 0);
     for end in next {
-        let at_vertex = &mut sides[std::mem::replace(&mut start, end as usize)..end as usize];
+        let at_vertex = &mut keys[std::mem::replace(&mut start, end as usize)..end as usize];
         at_vertex.sort_unstable();
-        for edge in at_vertex.chunk_by(|a, b| a >> 32 == b >> 32) {
-            match edge.len() {
-                1 => open.push(edge[0] as u32),
-                2 => {}
-                _ => nonmanifold.push(edge[0] as u32),
+        for edge in at_vertex.chunk_by(|a, b| a >> 33 == b >> 33) {
+            match *edge {
+                [key] => open.push(side(key)),
+                [key, other] => clashing.extend((key & 1 == other & 1).then_some(side(key))),
+                _ => nonmanifold.push(side(edge[0])),
             }
-            let mut previous = edge[edge.len() - 1] as u32;
-            for &side in edge {
-                ring[std::mem::replace(&mut previous, side as u32) as usize].store(side as u32, Relaxed);
+            let mut previous = side(edge[edge.len() - 1]);
+            for &key in edge {
+                ring[std::mem::replace(&mut previous, side(key)) as usize].store(side(key), Relaxed);
             }
         }
     }
-    [open, nonmanifold]
+    [open, nonmanifold, clashing]
 }
 
 /// The vertices that a side runs from and to.

@@ -1,8 +1,9 @@
 //! Sheets of triangles that hang together, and which way each triangle should face.
 
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 
-use super::{Edges, area_normal, corners, ends, is_collapsed, nesting};
+use super::{Edges, Sets, area_normal, corners, ends, is_collapsed, nesting};
 
 /// Triangles that are joined through edges of exactly two.
 #[derive(Clone, Copy, Default)]
@@ -32,64 +33,83 @@ impl Shells {
     pub const NONE: u32 = u32::MAX;
 
     pub fn of(positions: &[Vec3], triangles: &[[u32; 3]], edges: &Edges) -> Self {
-        let mut shells = Self::flood(positions, triangles, edges);
+        let mut shells = Self::gather(positions, triangles, edges);
+        for side in edges.flawed() {
+            shells.list[shells.of_face[side as usize / 3] as usize].is_open = true;
+        }
         shells.measure(positions, triangles);
         shells
     }
 
     /// Finds the shells, with `contrary` judged against the first triangle of each.
-    fn flood(positions: &[Vec3], triangles: &[[u32; 3]], edges: &Edges) -> Self {
-        let (mut list, mut pending) = (Vec::new(), Vec::new());
-        let (mut of_face, mut contrary) = (vec![Self::NONE; triangles.len()], vec![false; triangles.len()]);
-        for first in 0..triangles.len() {
-            if of_face[first] != Self::NONE || is_collapsed(triangles[first]) {
-                continue;
+    fn gather(positions: &[Vec3], triangles: &[[u32; 3]], edges: &Edges) -> Self {
+        // First the pieces that are wound alike throughout: in a sound mesh, these are the shells.
+        let mut faces = Sets::new(triangles.len());
+        for side in 0..3 * triangles.len() as u32 {
+            let agrees = |&twin: &u32| edges.clashing.is_empty() || ends(triangles, side) != ends(triangles, twin);
+            if let Some(twin) = edges.earlier_twin(side).filter(agrees) {
+                faces.join(side / 3, twin / 3);
             }
-            let mut shell = Shell { apex: corners(positions, triangles[first])[0], ..Shell::default() };
-            of_face[first] = list.len() as u32;
-            pending.push(first as u32);
-            while let Some(face) = pending.pop() {
-                shell.faces += 1;
-                for side in 3 * face..3 * face + 3 {
-                    let Some(twin) = edges.twin(side) else {
-                        shell.is_open = true;
-                        continue;
-                    };
-                    let neighbour = twin as usize / 3;
-                    let wanted = contrary[face as usize] ^ (ends(triangles, side)[0] == ends(triangles, twin)[0]);
-                    if of_face[neighbour] == Self::NONE {
-                        (of_face[neighbour], contrary[neighbour]) = (list.len() as u32, wanted);
-                        pending.push(neighbour as u32);
-                    } else {
-                        shell.is_twisted |= contrary[neighbour] != wanted;
-                    }
-                }
-            }
-            list.push(shell);
         }
-        Self { list, of_face, contrary }
+        let (pieces, firsts) = faces.into_labels();
+
+        // Where two pieces clash, the front (even) of each goes on as the back (odd) of the other.
+        let mut skins = Sets::new(2 * firsts.len());
+        for &side in &edges.clashing {
+            let [a, b] = [side, edges.twin(side).unwrap_or(side)].map(|side| 2 * pieces[side as usize / 3]);
+            skins.join(a, b + 1);
+            skins.join(a + 1, b);
+        }
+        let (mut list, mut places) = (Vec::new(), Vec::<(u32, bool)>::with_capacity(firsts.len()));
+        for (piece, triangle) in (0..).zip(firsts.iter().map(|&face| triangles[face as usize])) {
+            let skin = skins.find(2 * piece);
+            places.push(if is_collapsed(triangle) {
+                (Self::NONE, false)
+            } else if skin == 2 * piece {
+                let is_twisted = skins.find(2 * piece + 1) == skin;
+                list.push(Shell { apex: corners(positions, triangle)[0], is_twisted, ..Shell::default() });
+                (list.len() as u32 - 1, false)
+            } else {
+                (places[skin as usize / 2].0, skin % 2 == 1)
+            });
+        }
+        let contrary = pieces.iter().map(|&piece| places[piece as usize].1).collect();
+        Self { list, contrary, of_face: pieces.into_iter().map(|piece| places[piece as usize].0).collect() }
     }
 
     /// Sums areas and volumes, and makes `contrary` the lesser part of each shell by area.
     fn measure(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
-        let mut contrary_areas = vec![0.0; self.list.len()];
-        for (face, &shell) in self.of_face.iter().enumerate().filter(|(_, shell)| **shell != Self::NONE) {
-            let shell = shell as usize;
-            let corners = corners(positions, triangles[face]);
-            let normal = area_normal(corners);
-            let (area, apex) = (normal.length() / 2.0, self.list[shell].apex);
-            let volume = normal.dot(corners[0] - apex);
-            let totals = &mut self.list[shell];
-            totals.area += area;
-            totals.volume += if self.contrary[face] { -volume } else { volume };
-            contrary_areas[shell] += if self.contrary[face] { area } else { 0.0 };
+        // Sums for each run of faces in one shell, in fixed batches, so that the result does not depend on the threads.
+        const BATCH: usize = 1 << 14;
+        let runs = |(batch, shells): (usize, &[u32])| {
+            let (mut runs, mut face) = (Vec::new(), batch * BATCH);
+            for run in shells.chunk_by(|a, b| a == b) {
+                let faces = face..face + run.len();
+                face = faces.end;
+                let Some(shell) = self.list.get(run[0] as usize) else { continue };
+                let sums = faces.fold(DVec3::ZERO, |sums, face| {
+                    let corners = corners(positions, triangles[face]);
+                    let normal = area_normal(corners);
+                    let (area, sign) = (normal.length() / 2.0, if self.contrary[face] { -1.0 } else { 1.0 });
+                    sums + DVec3::new(area, sign * area, sign * normal.dot(corners[0] - shell.apex))
+                });
+                runs.push((run[0] as usize, run.len() as u32, sums));
+            }
+            runs
+        };
+        let batches: Vec<_> = self.of_face.par_chunks(BATCH).enumerate().map(runs).collect();
+        let mut totals = vec![DVec3::ZERO; self.list.len()];
+        for (shell, faces, sums) in batches.into_iter().flatten() {
+            self.list[shell].faces += faces;
+            totals[shell] += sums;
         }
-        let turned: Vec<bool> =
-            self.list.iter().zip(contrary_areas).map(|(shell, area)| area > shell.area / 2.0).collect();
-        for (shell, &turned) in self.list.iter_mut().zip(&turned) {
+
+        let mut turned = Vec::new();
+        for (shell, [area, majority, volume]) in self.list.iter_mut().zip(totals.iter().map(DVec3::to_array)) {
             // What a flat shell seems to enclose is rounding.
-            let is_flat = shell.volume.abs() < 1e-13 * shell.area.powf(1.5);
-            shell.volume = if is_flat { 0.0 } else { shell.volume / if turned { -6.0 } else { 6.0 } };
+            let is_flat = volume.abs() < 1e-13 * area.powf(1.5);
+            (shell.area, shell.volume) = (area, if is_flat { 0.0 } else { volume / 6.0 * majority.signum() });
+            turned.push(majority < 0.0);
         }
         self.contrary = self.turned_with(&turned);
     }
