@@ -66,8 +66,10 @@ pub(super) fn combine(model: &mut Model, operand: &Operand, operation: OpType, p
     if !after.printable {
         return Err(Error::file(&operand.path, format!("the result would not be a solid: {}", after.faults())));
     }
-    if operation == OpType::Add && after.parts > report.parts {
-        said.push(format!("the result has {} separate parts", after.parts));
+    // A cavity is no piece of its own.
+    let pieces = surface.shells(&surface.edges()).list.iter().filter(|shell| shell.volume > 0.0).count();
+    if pieces > if operation == OpType::Add { 1 } else { report.parts } {
+        said.push(format!("the result is in {pieces} separate pieces"));
     } else if operation == OpType::Subtract && result.volume() >= first.volume() * (1.0 - 1e-9) {
         said.push("nothing was taken away: the two do not overlap".into());
     }

@@ -8,7 +8,7 @@ use torno::math::{Color, Up};
 use torno::model::report::Report;
 use torno::model::{Material, Model};
 
-use crate::judge::{apply, assert_near, for_seeds, keeps_paint, painted, solid_volume};
+use crate::judge::{apply, assert_near, edited, for_seeds, keeps_paint, painted, solid_volume};
 use crate::solids::*;
 
 fn operand(model: &Model) -> Operand {
@@ -53,6 +53,15 @@ fn parts_that_overlap_each_other_become_one() {
 }
 
 #[test]
+fn suzanne_repaired_and_set_on_a_post_is_one_piece() {
+    let suzanne = torno::formats::read_bytes(include_bytes!("../../assets/suzanne.obj"), None, "suzanne.obj".as_ref());
+    let head = ["repair", "fit 80", "plate"].iter().fold(suzanne.unwrap(), |model, edit| edited(&model, edit));
+    let bust = sum(&head, &turned(&[(0.0, -10.0), (25.0, -10.0), (10.0, 30.0), (0.0, 30.0)], 32));
+    assert!(solid_volume(&bust) > solid_volume(&head));
+    assert_eq!((Report::of(&head).parts, Report::of(&bust).parts), (3, 1));
+}
+
+#[test]
 fn both_sides_keep_their_paint_and_normals_face_out() {
     let rounded = |scale: f32, shift: Vec3| {
         let mut model = painted(mapped(&ball(6), |point| point * scale + shift));
@@ -87,7 +96,7 @@ fn what_is_amiss_is_said() {
     };
     assert!(said(&holed, Edit::Add(operand(&whole))).contains("use --repair first"));
     assert_eq!(said(&whole, Edit::Add(operand(&holed))), "other.stl: filled 1 hole");
-    assert!(said(&whole, Edit::Add(operand(&cube(Vec3::splat(3.0))))).contains("2 separate parts"));
+    assert!(said(&whole, Edit::Add(operand(&cube(Vec3::splat(3.0))))).contains("2 separate pieces"));
     assert!(said(&whole, Edit::Subtract(operand(&cube(Vec3::splat(3.0))))).contains("do not overlap"));
     assert!(said(&whole, Edit::Subtract(operand(&whole))).contains("leave nothing"));
     assert!(said(&whole, Edit::Subtract(operand(&Model::default()))).contains("no faces"));
