@@ -45,6 +45,7 @@ mod input;
 #[cfg(feature = "cli")]
 mod job;
 mod keyed;
+#[cfg(feature = "cli")]
 mod listing;
 pub mod math;
 pub mod mesh;
@@ -76,3 +77,8 @@ pub use model::{Material, Model};
 pub use progress::Progress;
 pub use render::{Backend, Renderer, Samples};
 pub use sketch::Sketch;
+
+/// Keeps the program in the canvas's page compiling.
+#[cfg(all(doctest, feature = "window"))]
+#[doc = include_str!("../docs/canvas.md")]
+struct CanvasPage;

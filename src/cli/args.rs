@@ -92,6 +92,14 @@ pub enum Command {
     Compare(CompareArgs),
     /// Time reading, preparing and drawing a model
     Bench(BenchArgs),
+    /// Write a square PNG on a transparent ground, for a file manager
+    Thumbnail {
+        input: PathBuf,
+        output: PathBuf,
+        /// Pixels along each side
+        #[arg(long, value_name = "N", default_value_t = 256)]
+        size: u32,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the man page

@@ -48,6 +48,7 @@ fn run(cli: Cli, console: &Console) -> Result<()> {
         Some(Command::Info(args)) => reports::info(args, console),
         Some(Command::Compare(args)) => reports::compare(args, console),
         Some(Command::Bench(args)) => reports::bench(args, console),
+        Some(Command::Thumbnail { input, output, size }) => write::thumbnail(input, &output, size),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "torno", &mut script);

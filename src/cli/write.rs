@@ -1,13 +1,14 @@
 //! One job to one file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Console;
-use crate::job::Job;
+use crate::job::{Background, Job, Look};
 use crate::math::Up;
+use crate::output::Staged;
 use crate::save::{Destination, Kind};
 use crate::scenes::{Stage, save_pictures};
-use crate::{Progress, Renderer, Result, formats};
+use crate::{Canvas, Color, Progress, Renderer, Result, formats};
 
 /// What stays the same from one job to the next.
 pub struct Writer<'a> {
@@ -20,7 +21,7 @@ pub struct Writer<'a> {
 
 impl Writer<'_> {
     /// Writes the file without replacing `protected`, and adds the files that the job read to that list.
-    pub fn write(&mut self, job: &Job, path: &Path, protected: &mut Vec<std::path::PathBuf>) -> Result<()> {
+    pub fn write(&mut self, job: &Job, path: &Path, protected: &mut Vec<PathBuf>) -> Result<()> {
         let (kind, progress) = (Kind::of(path)?, self.progress);
         let mut built = job.build(if let Kind::Mesh(format) = kind { format.up() } else { Up::Z }, 0.0, progress)?;
         self.console.tell(&job.source.title(), &built);
@@ -38,4 +39,14 @@ impl Writer<'_> {
         };
         save_pictures(job, &stage, Destination { path, inputs: protected, progress }, self.frames, renderer)
     }
+}
+
+/// A file manager names the output as it likes, so this is a PNG whatever its extension.
+pub fn thumbnail(input: PathBuf, output: &Path, side: u32) -> Result<()> {
+    let stage = Stage::new(formats::read(&input, None, &Progress::default())?)?;
+    let mut look = Look { background: Some(Background::Color(Color::TRANSPARENT)), ..Look::default() };
+    look.screen.bare = true;
+    let frame = stage.picture(Canvas::new(side, side), &look, &stage.camera(&look, 1.0)?)?;
+    let picture = Renderer::default().render(&frame)?;
+    Staged::new(output, &stage.model.files, |file| picture.write_png(file))?.commit()
 }

@@ -10,6 +10,7 @@ mod store;
 mod target;
 mod uniforms;
 
+use backdrop::Fill;
 pub use device::Device;
 use fire::GpuFire;
 use occlusion::{Occlusion, Squares};
@@ -85,16 +86,15 @@ impl Gpu {
 
         let (mut steps, mut fires, mut is_first_pass) = (Vec::new(), 0.., true);
         for (index, view) in frame.views.iter().enumerate() {
+            let fire = matches!(view.backdrop, Some(Backdrop::Fire(_))).then(|| fires.next()).flatten();
             match view.backdrop {
                 Some(Backdrop::Color(color)) if index == 0 && view.rect == Rect::of_size(frame.size) => {
                     steps.push(Step::Clear(color))
                 }
-                Some(Backdrop::Fire(_)) => steps.push(Step::Fill { view, fire: fires.next() }),
-                Some(_) => steps.push(Step::Fill { view, fire: None }),
-                None if view.draws.iter().any(|draw| draw.paint.pass != Pass::Overlay) => {
-                    steps.push(Step::Fill { view, fire: None })
+                _ => {
+                    let is_first = frame.views[..index].iter().all(|earlier| earlier.draws.is_empty());
+                    steps.extend(Fill::of(view, is_first).map(|fill| Step::Fill { view, fill, fire }));
                 }
-                None => {}
             }
             let mut lists: Vec<(&Draw, Option<Vec<Candidate>>)> =
                 view.draws.iter().map(|draw| (draw, culled(view, draw))).collect();

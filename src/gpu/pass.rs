@@ -21,7 +21,7 @@ pub enum Step<'a> {
     /// Starts the whole frame in this colour.
     Clear(Color),
     /// Fills a view with its backdrop, which may be the fire with this number.
-    Fill { view: &'a View, fire: Option<usize> },
+    Fill { view: &'a View, fill: Fill, fire: Option<usize> },
     /// Draws these runs of primitives, each from one page.
     Draw { view: &'a View, draw: &'a Draw, runs: Vec<(usize, Range<u32>)> },
 }
@@ -128,9 +128,9 @@ impl Gpu {
     ) -> Option<Call<'a>> {
         let device = &self.device;
         match step {
-            Step::Fill { view, fire } => Some(Call {
+            Step::Fill { view, fill, fire } => Some(Call {
                 rect: view.rect,
-                pipeline: self.pipelines.for_fill(device, target.surface, Fill::of(view.backdrop)),
+                pipeline: self.pipelines.for_fill(device, target.surface, *fill),
                 uniform_offset: uniforms.push(&BackdropUniform::new(view)),
                 resource: fire.map(|fire| self.fires[fire].cells()),
                 mesh: None,

@@ -120,6 +120,7 @@ impl Variant {
             groups: if is_strokes { &groups } else { &groups[..2] },
             buffers: if is_strokes { &buffers[..1] } else { &buffers },
             writes_color: true,
+            writes_depth: self.pass == Pass::Opaque,
             blends: self.pass != Pass::Opaque,
             tests_depth: self.pass != Pass::Overlay,
         }
@@ -136,7 +137,7 @@ pub struct Recipe<'a> {
     pub groups: &'a [&'a wgpu::BindGroupLayout],
     pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     pub writes_color: bool,
-    /// What blends leaves the depths as they are.
+    pub writes_depth: bool,
     pub blends: bool,
     pub tests_depth: bool,
 }
@@ -169,7 +170,7 @@ impl Recipe<'_> {
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!self.blends),
+                depth_write_enabled: Some(self.writes_depth),
                 depth_compare: Some(if self.tests_depth {
                     wgpu::CompareFunction::GreaterEqual
                 } else {

@@ -1,0 +1,182 @@
+//! Pictures and files, and what happens when they cannot be made.
+
+use torno::image::{Difference, Image};
+
+use crate::{Folder, NO_DRIVER, TRIANGLE, assert_refused, has_contrast};
+
+#[test]
+fn with_no_options_the_whole_model_fills_the_picture() {
+    let folder = Folder::new();
+    for source in
+        ["", "plot plane", "lathe .1 --height 30", "--scale 1e-9", "--translate 4e8,0,0", "--ortho --view top"]
+    {
+        folder.run(&format!("{source} --bare --background none --size 300x200 -o a.png"));
+        let picture = folder.picture("a.png");
+        let columns: Vec<u32> = (0..300).filter(|&x| (0..200).any(|y| picture.pixel(x, y)[3] > 0)).collect();
+        let rows: Vec<u32> = (0..200).filter(|&y| (0..300).any(|x| picture.pixel(x, y)[3] > 0)).collect();
+        assert!(
+            columns[0] > 0 && rows[0] > 0 && columns.last() < Some(&299) && rows.last() < Some(&199),
+            "{source} is cut off"
+        );
+        assert!(columns.len() > 165 || rows.len() > 110, "{source} is small");
+    }
+}
+
+#[test]
+fn every_look_option_changes_the_picture() {
+    let folder = Folder::new();
+    Image::from_fn(4, 4, |x, _| [60 * x as u8, 0, 0, 255]).save(folder.path("wall.png")).unwrap();
+    let mut seen: Vec<Image> = Vec::new();
+    let looks = "|--samples 1|--view back|--up z|--eye 1,2,3|--target 1,0,0|--fov 70|--ortho|--style edges|--style wire|--style points|\
+        --shading flat|--shading phong|--light at=0,3,3|--material gold|--ambient red|--background white|--background wall.png|\
+        --bare|--show axes|--show grid|--show flaws|--section 'x>0'";
+    for look in looks.split('|') {
+        folder.run(&format!("{look} --size 320x300 -o a.png"));
+        assert!(!seen.contains(&folder.picture("a.png")), "{look} shows nothing new");
+        seen.push(folder.picture("a.png"));
+    }
+}
+
+#[test]
+fn every_demo_is_the_same_on_both_back_ends() {
+    let folder = Folder::new();
+    let listed = folder.run("demo");
+    assert_eq!(listed.lines().count(), 6);
+    for name in listed.lines().filter_map(|line| line.split(' ').next()) {
+        ["cpu", "gpu"]
+            .iter()
+            .for_each(|backend| _ = folder.run(&format!("demo {name} --backend {backend} -o {backend}.png")));
+        let (cpu, gpu) = (folder.picture("cpu.png"), folder.picture("gpu.png"));
+        assert!(has_contrast(&cpu) && Difference::between(&cpu, &gpu).is_slight(), "{name}");
+    }
+}
+
+#[test]
+fn a_made_shape_stands_on_zero_along_its_format_s_up_axis() {
+    let folder = Folder::new();
+    for (extension, wanted) in
+        [("stl", [[-1.0, -1.0, 0.0], [1.0, 1.0, 5.0]]), ("glb", [[-1.0, 0.0, -1.0], [1.0, 5.0, 1.0]])]
+    {
+        folder.run(&format!("lathe 1 --height 5 -o new/a.{extension}"));
+        assert_eq!(folder.json(&format!("info new/a.{extension}"))["bounds"], serde_json::json!(wanted));
+    }
+}
+
+#[test]
+fn edits_apply_in_the_order_given() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE);
+    assert_eq!(folder.json("info a.obj --scale -2 --translate 5,0,0 --scale 10")["bounds"][0][0], 30.0);
+}
+
+#[test]
+fn gifs_have_the_frames_asked_for() {
+    let folder = Folder::new();
+    for source in ["--size 60x40", "fire", "plot 'sin(x + t)' --steps 9 --size 60x40", "demo boxes --size 60x40"] {
+        folder.run(&format!("{source} --frames 5 -o a.gif"));
+        let decoder = gif::Decoder::new(std::fs::File::open(folder.path("a.gif")).unwrap()).unwrap();
+        assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
+        let changes = |frame: gif::Frame| frame.buffer.iter().any(|index| Some(*index) != frame.transparent);
+        assert_eq!(decoder.into_iter().map(|frame| changes(frame.unwrap())).collect::<Vec<_>>(), [true; 5], "{source}");
+    }
+}
+
+#[test]
+fn a_folder_is_converted_but_for_its_broken_file() {
+    let folder = Folder::new();
+    ["in/a.obj", "in/b c.OBJ", "in/模型.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
+    folder.write("in/bad.obj", "v 0 0 0\nf 1 2 3\n");
+    folder.write("in/notes.txt", "");
+    folder.refuse("in --size 32x32 -o 'out/{name}.jpg'", 1, "bad.obj:2");
+    assert_eq!(folder.names_in("out"), ["a.jpg", "b c.jpg", "模型.jpg"]);
+}
+
+#[test]
+fn nothing_is_written_if_two_inputs_share_a_name_or_an_output_is_another_s_texture() {
+    let folder = Folder::new();
+    ["a.obj", "b.obj", "other/b.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
+    folder.refuse("a.obj b.obj other -o 'out/{name}.png'", 1, "both");
+    folder.write("c.obj", "mtllib c.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    folder.write("c.mtl", "newmtl m\nmap_Kd b.png\n");
+    Image::from_fn(1, 1, |_, _| [9; 4]).save(folder.path("b.png")).unwrap();
+    folder.refuse(". -o '{name}.png'", 1, "is an input");
+    assert_eq!(folder.names_in(""), ["a.obj", "b.obj", "b.png", "c.mtl", "c.obj", "other"]);
+    assert_eq!(folder.picture("b.png").width(), 1);
+}
+
+#[test]
+fn failures_are_one_clear_line() {
+    let folder = Folder::new();
+    folder.write("\u{1b}[2J.obj", "f 1 2 3");
+    for (arguments, says) in [
+        ("gone.obj", "gone.obj"),
+        ("gone.obj -o a.png", "gone.obj"),
+        ("-o a.xyz", "xyz"),
+        ("\u{1b}[2J.obj", "\\u{1b}"),
+        ("--eye 0,0,0 --target 0,0,0 -o a.png", "target"),
+    ] {
+        assert_eq!(folder.refuse(arguments, 1, says).lines().count(), 1);
+    }
+    assert!(folder.refuse("plot 'x + foo' -o a.png", 1, "foo").ends_with("  x + foo\n      ^\n"));
+    for arguments in [
+        "--size 0x9",
+        "--size 16385x9",
+        "--samples 2",
+        "--light diffuse=1",
+        "--cut z",
+        "lathe",
+        &"--light from=0,0,1 ".repeat(9),
+    ] {
+        folder.refuse(arguments, 2, "error");
+    }
+    assert_eq!(folder.names_in("").len(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_driver_and_no_display_it_still_draws() {
+    let folder = Folder::new();
+    assert!(
+        folder.torno("-o a.png").envs(NO_DRIVER).status().unwrap().success() && has_contrast(&folder.picture("a.png"))
+    );
+    assert_refused(folder.torno("--backend gpu -o b.png").envs(NO_DRIVER).output().unwrap(), 1, "adapter");
+    assert!(folder.run("").matches('▄').count() > 500);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("a.stl", "old");
+    let limited = format!("trap '' XFSZ; ulimit -f 8; exec '{}' -o a.stl", env!("CARGO_BIN_EXE_torno"));
+    assert_refused(folder.program("sh").args(["-c", &limited]).output().unwrap(), 1, "a.stl");
+
+    let mut slow = folder.torno("fire --frames 10000 -o a.gif").spawn().unwrap();
+    while folder.names_in("").len() == 1 && slow.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    folder.program("sh").args(["-c", &format!("kill -TERM {}", slow.id())]).status().unwrap();
+    assert_eq!(slow.wait().unwrap().code(), Some(130));
+    assert_eq!(
+        (folder.names_in(""), std::fs::read(folder.path("a.stl")).unwrap()),
+        (vec!["a.stl".into()], b"old".into())
+    );
+}
+
+#[test]
+fn watching_writes_the_output_again() {
+    let folder = Folder::new();
+    folder.write("a.obj", TRIANGLE);
+    let mut watching = folder.torno("a.obj --watch -o b.stl").stderr(std::process::Stdio::null()).spawn().unwrap();
+    let reaches = |triangles: u64| {
+        (0..3000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            folder.path("b.stl").metadata().is_ok_and(|file| file.len() == 84 + 50 * triangles)
+        })
+    };
+    let first = reaches(1);
+    folder.write("a.obj", format!("{TRIANGLE}v 0 0 1\nf 1 2 4\n"));
+    let second = reaches(2);
+    watching.kill().and_then(|()| watching.wait()).unwrap();
+    assert!(first && second);
+}
