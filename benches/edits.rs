@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use solids::{Random, ball, damaged, lump, mapped, without};
+use solids::{Random, ball, damaged, lump, mapped, turned, without};
 use torno::Progress;
 use torno::edit::{Edit, Operand, section};
 use torno::model::Model;
@@ -29,6 +29,7 @@ fn timings(steps: usize) -> Vec<(&'static str, f64)> {
     let random = &mut Random(1);
     let solid = lump(random, steps);
     let edit = |model: &Model, edit: Edit| time(model, |model| _ = edit.apply(model, &Progress::default()).unwrap());
+    let can = turned(&[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)], solid.mesh.triangles.len() / 40);
     let side = "z>0.1".parse().unwrap();
     let band = without(&solid, |middle| (middle.z - 0.1).abs() > 4.0 / steps as f32);
     let tool = Operand { path: "ball".into(), model: Arc::new(mapped(&ball(30), |point| point * 0.5 + 0.5)) };
@@ -38,6 +39,7 @@ fn timings(steps: usize) -> Vec<(&'static str, f64)> {
         ("repair, holes and fins", edit(&damaged(&solid, 0b11110, random), Edit::Repair)),
         ("repair, every edge cracked", edit(&damaged(&solid, 1, random), Edit::Repair)),
         ("cut", edit(&solid, Edit::Cut(side))),
+        ("cut a can, a tenth the size", edit(&can, Edit::Cut(side))),
         ("section of a band", time(&band, |model| _ = black_box(section(&model.mesh, side)))),
         ("simplify 0.2", edit(&solid, Edit::Simplify(0.2))),
         ("smooth 10", edit(&solid, Edit::Smooth(10))),

@@ -56,6 +56,16 @@ fn planes_may_lie_in_faces_and_outlines_may_touch() {
 }
 
 #[test]
+fn long_straight_and_smooth_outlines_are_capped() {
+    for bore in [0.0, 0.5, 0.999] {
+        let pipe = turned(&[(bore, 0.0), (1.0, 0.0), (1.0, 1.0), (bore, 1.0), (bore, 0.0)], 1500);
+        assert_halves_add_up(&pipe, 2, 0.3);
+        assert_halves_add_up(&pipe, 0, 0.1);
+        assert_eq!(Report::of(&edited(&pipe, "cut x>0.1")).degenerate_faces, 0);
+    }
+}
+
+#[test]
 fn a_cap_has_holes_and_islands() {
     let cube = |half: f32| block(Vec3::splat(-half), Vec3::splat(half), 1);
     let nested = together(&[cube(3.0), inverted(&cube(2.0)), cube(1.0)]);

@@ -131,6 +131,15 @@ fn a_model_with_every_face_twice_keeps_one_of_each() {
 }
 
 #[test]
+fn a_two_sided_surface_is_mended_as_a_plain_one_is() {
+    for_seeds(10, |random| {
+        let holed = damaged(&lump(random, 8), 0b10, random);
+        let mended = repaired(&together(&[holed.clone(), inverted(&holed)]));
+        assert_near(solid_volume(&mended), solid_volume(&repaired(&holed)), 1e-6);
+    });
+}
+
+#[test]
 fn a_wall_between_two_bodies_goes() {
     let other = without(&unit_cube(Vec3::X, 2), |middle| middle.x == 1.0);
     let mended = repaired(&together(&[unit_cube(Vec3::ZERO, 2), other]));

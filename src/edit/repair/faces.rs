@@ -4,7 +4,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use crate::edit::surface::Surface;
-use crate::mesh::topology::{Edges, apex, ends, previous};
+use crate::mesh::topology::{Edges, Sets, apex, ends, previous};
 
 /// Keeps the first of the faces that have the same three corners, whichever way they wind.
 ///
@@ -15,20 +15,58 @@ pub(super) fn drop_duplicates(surface: &mut Surface, edges: &Edges, spare_walls:
         |face: u32| edges.earlier_twin(3 * face).is_some_and(|twin| apex(triangles, twin) == apex(triangles, 3 * face));
     let mut repeats: Vec<bool> =
         (0..triangles.len() as u32).into_par_iter().with_min_len(1 << 14).map(repeats_twin).collect();
-    let are_walls = |a: u32, b: u32| {
-        let joins_bodies = |side: u32| edges.twin(side).is_none() && edges.around(side).count().is_multiple_of(2);
-        ends(triangles, a) != ends(triangles, b) && (0..3).all(|i| joins_bodies(a - a % 3 + i))
-    };
+    let mut backed = Vec::new();
     for &edge in &edges.nonmanifold {
         let mut faces: Vec<(u32, u32)> = edges.around(edge).map(|side| (apex(triangles, side), side)).collect();
         faces.sort_unstable();
         for same in faces.chunk_by(|a, b| a.0 == b.0) {
-            if !(spare_walls && matches!(*same, [(_, a), (_, b)] if are_walls(a, b))) {
-                same[1..].iter().for_each(|&(_, side)| repeats[side as usize / 3] = true);
+            match *same {
+                [(_, a), (_, b)] if spare_walls && ends(triangles, a) != ends(triangles, b) => {
+                    backed.push([a / 3, b / 3])
+                }
+                _ => same[1..].iter().for_each(|&(_, side)| repeats[side as usize / 3] = true),
             }
         }
     }
+    if !backed.is_empty() {
+        backed.par_sort_unstable();
+        backed.dedup();
+        let walls = walls(edges, &backed, triangles.len());
+        backed.iter().zip(walls).for_each(|(&[_, later], is_wall)| repeats[later as usize] |= !is_wall);
+    }
     surface.drop_faces(&repeats)
+}
+
+/// Whether each pair of faces that lie back to back is where two bodies touch, and not a two-sided surface.
+///
+/// It is if the stretch of such pairs that it is in meets other faces, and those close up without it.
+fn walls(edges: &Edges, pairs: &[[u32; 2]], faces: usize) -> Vec<bool> {
+    let mut is_paired = vec![false; faces];
+    pairs.as_flattened().iter().for_each(|&face| is_paired[face as usize] = true);
+    let sides = || pairs.iter().flat_map(|&[face, _]| 3 * face..3 * face + 3);
+    let (mut stretches, mut others) = (Sets::new(faces), Vec::new());
+    for side in sides() {
+        let mut count = 0usize;
+        for face in edges.around(side).map(|side| side / 3) {
+            if is_paired[face as usize] {
+                stretches.join(face, side / 3);
+            } else {
+                count += 1;
+            }
+        }
+        others.push(count);
+    }
+    let (mut meets, mut is_needed) = (vec![false; faces], vec![false; faces]);
+    for (side, others) in sides().zip(others) {
+        let stretch = stretches.find(side / 3) as usize;
+        meets[stretch] |= others > 0;
+        is_needed[stretch] |= others % 2 == 1 || edges.twin(side).is_some();
+    }
+    pairs
+        .iter()
+        .map(|&[face, _]| stretches.find(face) as usize)
+        .map(|stretch| meets[stretch] && !is_needed[stretch])
+        .collect()
 }
 
 /// Removes faces whose corners are in line, by splitting the face across their longest side at their middle corner.

@@ -8,7 +8,8 @@ use std::f64::consts::PI;
 use glam::DVec3;
 
 use crate::edit::surface::Surface;
-use crate::mesh::topology::{Edges, Sets, Shells, apex, ends};
+use crate::math::Bounds;
+use crate::mesh::topology::{Edges, Sets, Shells, apex, corners, ends};
 
 /// One of the faces round an edge.
 #[derive(Clone, Copy)]
@@ -84,18 +85,28 @@ pub(super) fn drop_walls(surface: &mut Surface, edges: &Edges) -> usize {
     }
     edges.open.iter().for_each(|&side| may_go[shells.of_side(side)] = false);
 
-    let mut volumes = vec![0.0; 2 * count];
+    let (mut volumes, mut cell_bounds, mut body_bounds) =
+        (vec![0.0; 2 * count], vec![Bounds::EMPTY; 2 * count], vec![Bounds::EMPTY; count]);
     for (face, shell) in shells.faces() {
-        let corner = surface.at(surface.triangles[face][0]) - shells.list[bodies.find(shell as u32) as usize].apex;
-        let volume = surface.normal(face).dot(corner) * if shells.contrary[face] { -1.0 } else { 1.0 };
-        volumes[cells.find(2 * shell as u32) as usize] += volume;
-        volumes[cells.find(2 * shell as u32 + 1) as usize] -= volume;
+        let (body, corners) =
+            (bodies.find(shell as u32) as usize, corners(&surface.positions, surface.triangles[face]));
+        let bounds: Bounds = corners.iter().map(|corner| corner.as_vec3()).collect();
+        let volume = surface.normal(face).dot(corners[0] - shells.list[body].apex);
+        body_bounds[body] = body_bounds[body].union(bounds);
+        for is_front in [false, true] {
+            let cell = cells.find(2 * shell as u32 + u32::from(is_front)) as usize;
+            volumes[cell] += if is_front == shells.contrary[face] { volume } else { -volume };
+            cell_bounds[cell] = cell_bounds[cell].union(bounds);
+        }
     }
-    // Seen from within it, the space round a body is inside out.
+    // The space round a body reaches as far as the body does, and seen from within is inside out.
     let mut outside: Vec<Option<u32>> = vec![None; count];
     for bound in 0..2 * count as u32 {
-        let (cell, best) = (cells.find(bound), &mut outside[bodies.find(bound / 2) as usize]);
-        if best.is_none_or(|best| volumes[cell as usize] < volumes[best as usize]) {
+        let (cell, body) = (cells.find(bound), bodies.find(bound / 2) as usize);
+        let best = &mut outside[body];
+        if cell_bounds[cell as usize] == body_bounds[body]
+            && best.is_none_or(|best| volumes[cell as usize] < volumes[best as usize])
+        {
             *best = Some(cell);
         }
     }
@@ -103,7 +114,7 @@ pub(super) fn drop_walls(surface: &mut Surface, edges: &Edges) -> usize {
     let mut is_air = vec![true; 2 * count];
     (0..count as u32).for_each(|shell| is_air[cells.find(2 * shell) as usize] = false);
     let is_wall = |shell: u32| {
-        let outside = outside[bodies.find(shell) as usize].unwrap_or_default() as usize;
+        let Some(outside) = outside[bodies.find(shell) as usize].map(|cell| cell as usize) else { return false };
         let [back, front] = [0, 1].map(|front| cells.find(2 * shell + front) as usize);
         let faces_cavity = is_air[front] && is_air[outside] && volumes[front].abs() > 1e-7 * volumes[outside].abs();
         may_go[shell as usize] && back != outside && front != outside && !faces_cavity
