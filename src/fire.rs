@@ -1,9 +1,9 @@
 //! The fire: a grid of cells in which heat rises and cools. `shaders/fire.wgsl` is this file's twin.
 
-use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 use rayon::prelude::*;
 
+use crate::math::lanes::with_simd;
 use crate::{Error, Result};
 
 /// The rows at the bottom, where the fuel flickers, that a picture leaves out.
@@ -105,7 +105,7 @@ impl Cells {
             self.cells.chunks(width * band_rows).skip(1).map(|band| band[..width].to_vec()).collect();
         self.cells.par_chunks_mut(width * band_rows).enumerate().for_each(|(index, band)| {
             let under = under_bands.get(index).map(Vec::as_slice);
-            dispatch!(Level::new(), _ => step_band(band, under, width, (index * band_rows) as u32, key));
+            with_simd!(_simd => step_band(band, under, width, (index * band_rows) as u32, key));
         });
         self.fire.steps += 1;
     }

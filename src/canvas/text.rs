@@ -17,6 +17,8 @@ use crate::mesh::Mesh;
 /// Lines of text that are kept as textures between frames.
 const KEPT_LINES: usize = 1024;
 
+static WHITE: LazyLock<Arc<Texture>> =
+    LazyLock::new(|| Texture::new(Image::from_fn(1, 1, |_, _| [255; 4]), [Wrap::Clamp; 2]));
 static SQUARE: LazyLock<Arc<Geometry>> = LazyLock::new(|| {
     let uvs = vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
     let positions = uvs.iter().map(|corner| corner.extend(0.0)).collect();
@@ -41,6 +43,12 @@ impl Canvas {
         self
     }
 
+    /// Puts a plate of this colour behind text, so that it reads on anything.
+    pub fn text_background(&mut self, color: Option<Color>) -> &mut Self {
+        self.pen.text_background = color;
+        self
+    }
+
     /// Writes text with its top at this pixel of the canvas. `\n` starts a new line.
     pub fn text(&mut self, x: f32, y: f32, text: &str) -> &mut Self {
         let (height, align) = self.pen.font;
@@ -48,6 +56,16 @@ impl Canvas {
             let texture = line_texture(line, (height * self.density).round().clamp(1.0, 1024.0) as u32);
             let corner = self.to_pixels(Vec2::new(x, y + 1.25 * height * f32::from(row))).as_vec2();
             let shift = (texture.size().x * f32::from(align as u8) / 2.0).round();
+            if let Some(color) = self.pen.text_background {
+                let margin = (Vec2::new(4.0, 2.0) * self.density).round();
+                add_picture(
+                    &mut self.captions,
+                    &WHITE,
+                    corner - Vec2::X * shift - margin,
+                    texture.size() + 2.0 * margin,
+                    color,
+                );
+            }
             add_picture(&mut self.captions, &texture, corner - Vec2::X * shift, texture.size(), self.pen.color());
         }
         self

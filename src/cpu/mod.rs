@@ -16,7 +16,6 @@ mod worker;
 
 use std::sync::{Mutex, PoisonError};
 
-use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 use tile::TILE;
@@ -26,6 +25,7 @@ use crate::fire::Cells;
 use crate::frame::cull::{self, Candidate};
 use crate::frame::{Backdrop, Frame, View};
 use crate::math::Rect;
+use crate::math::lanes::with_simd;
 
 /// Draws frames into memory.
 #[derive(Default)]
@@ -61,9 +61,9 @@ impl Cpu {
             let origin = (UVec2::new(index as u32 % tiles.x, index as u32 / tiles.x) * TILE).as_ivec2();
             let mut worker = idle().pop().unwrap_or_default();
             if multisample {
-                dispatch!(Level::new(), simd => worker.draw_tile::<_, 4>(simd, &views, index, origin, rows));
+                with_simd!(simd => worker.draw_tile::<_, 4>(simd, &views, index, origin, rows));
             } else {
-                dispatch!(Level::new(), simd => worker.draw_tile::<_, 1>(simd, &views, index, origin, rows));
+                with_simd!(simd => worker.draw_tile::<_, 1>(simd, &views, index, origin, rows));
             }
             idle().push(worker);
         });

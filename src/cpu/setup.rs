@@ -83,7 +83,7 @@ impl Grid<'_> {
 
     /// Adds the parts of a triangle that are inside the guard band and past the near plane.
     #[inline(never)]
-    fn add_clipped(&self, corners: [glam::Vec4; 3], whole: Triangle, found: &mut Vec<Triangle>) {
+    fn add_clipped(&self, corners: [glam::Vec4; 3], span: [u8; 4], number: u8, found: &mut Vec<Triangle>) {
         let middle = self.window.origin.as_vec2() + TILE.as_vec2() / 2.0;
         let [a, b] = [-GUARD_BAND, GUARD_BAND].map(|reach| (middle + reach - self.shift) / self.scale);
         let point = |corner: glam::Vec4| {
@@ -94,7 +94,11 @@ impl Grid<'_> {
             Point { x: place.x, y: place.y, depth: corner.z * (1.0 / corner.w) }
         };
         let points: Vec<Point> = clip(corners, a.min(b), a.max(b)).into_iter().map(point).collect();
-        found.extend(points.array_windows().skip(1).map(|&[b, c]| Triangle { corners: [points[0], b, c], ..whole }));
+        found.extend(points.array_windows().skip(1).map(|&[b, c]| Triangle {
+            corners: [points[0], b, c],
+            span,
+            number,
+        }));
     }
 }
 
@@ -151,11 +155,11 @@ impl Snapped {
                 bits &= bits - 1;
                 let Some(&[a, b, c]) = triangles.get(usize::from(number)) else { break };
                 let points = [self.point(a), self.point(b), self.point(c)];
-                let triangle = Triangle { corners: points, span: spans.get(number).to_le_bytes(), number };
+                let span = spans.get(number).to_le_bytes();
                 if points[0].x.min(points[1].x).min(points[2].x) == OUTSIDE {
-                    grid.add_clipped([corners.get(a), corners.get(b), corners.get(c)], triangle, found);
+                    grid.add_clipped([corners.get(a), corners.get(b), corners.get(c)], span, number, found);
                 } else {
-                    found.push(triangle);
+                    found.push(Triangle { corners: points, span, number });
                 }
             }
         }

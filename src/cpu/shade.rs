@@ -11,7 +11,7 @@ use crate::frame::cull::Candidate;
 use crate::frame::geometry::Primitive;
 use crate::frame::lighting::Lighting;
 use crate::image::Texture;
-use crate::math::lanes::{LANES, Vec3x8};
+use crate::math::lanes::{LANES, Vec3x8, apart};
 
 /// A vector at each vertex.
 #[derive(Default)]
@@ -114,10 +114,7 @@ impl<'a, S: Simd> Shader<'a, S> {
             None => (corners, is_back),
         };
         if !self.is_ready[usize::from(is_back)] {
-            self.simd.vectorize(
-                #[inline(always)]
-                || self.prepare(is_back),
-            );
+            apart!(self.simd, self.prepare(is_back));
         }
         let blend = Blend { weights: self.weights(stamp, corners), vertices };
         let mut color =

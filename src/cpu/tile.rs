@@ -87,6 +87,13 @@ pub fn inside<S: Simd>(simd: S, stamp: UVec2, rect: Rect) -> mask32x8<S> {
     x.simd_ge(rect.min.x) & x.simd_lt(rect.max.x) & y.simd_ge(rect.min.y) & y.simd_lt(rect.max.y)
 }
 
+/// `chosen.select(new, old)`, spelled so that the compiler does not make it a masked store, which is slow on AMD.
+#[inline(always)]
+pub fn overwrite<S: Simd>(chosen: mask32x8<S>, new: u32x8<S>, old: u32x8<S>) -> u32x8<S> {
+    let zero = u32x8::splat(new.simd, 0);
+    chosen.select(new, zero).max(chosen.select(zero, old))
+}
+
 impl Tile {
     /// Makes ready for a view that covers `rect`.
     #[inline(always)]
@@ -117,7 +124,7 @@ impl Tile {
     #[inline(always)]
     pub fn paint<S: Simd, const N: usize>(&mut self, simd: S, stamp: UVec2, chosen: [mask32x8<S>; N], color: u32x8<S>) {
         for (sample, chosen) in self.colors.at::<N>(stamp).iter_mut().zip(chosen) {
-            sample.0 = chosen.select(color, sample.0.simd_into(simd)).into();
+            sample.0 = overwrite(chosen, color, sample.0.simd_into(simd)).into();
         }
     }
 
@@ -129,7 +136,7 @@ impl Tile {
             let old = Rgba::unpack(sample.0.simd_into(simd));
             let new =
                 Rgba { rgb: color.rgb.saturate() + old.rgb * through, alpha: 1.0 - through + old.alpha * through };
-            sample.0 = chosen.select(new.pack(), sample.0.simd_into(simd)).into();
+            sample.0 = overwrite(chosen, new.pack(), sample.0.simd_into(simd)).into();
         }
     }
 

@@ -7,12 +7,13 @@ use glam::IVec2;
 use super::raster::{Coverage, Planes};
 use super::setup::{Snapped, Triangle};
 use super::shade::{Shader, Varyings};
-use super::tile::{Lanes, TILE, Tile, for_stamps};
+use super::tile::{Lanes, TILE, Tile, for_stamps, overwrite};
 use super::vertex::{Corners, Placement};
 use super::{Binned, Window, backdrop};
 use crate::frame::Pass;
 use crate::frame::cull::Candidate;
 use crate::math::Rect;
+use crate::math::lanes::apart;
 
 /// A triangle's id is its cluster's place in the tile's list, from 1, then its own number, then a bit for its back.
 /// Later triangles have greater ids, so ties in depth come out as if all were drawn in order.
@@ -28,16 +29,6 @@ pub struct Worker {
     snapped: Snapped,
     triangles: Vec<Triangle>,
     varyings: Varyings,
-}
-
-/// Calls a stage as a function of its own that still has the caller's SIMD instructions.
-macro_rules! stage {
-    ($simd:ident, $call:expr) => {
-        $simd.vectorize(
-            #[inline(always)]
-            || $call,
-        )
-    };
 }
 
 impl Worker {
@@ -74,10 +65,10 @@ impl Worker {
                 if round > 0 {
                     for_stamps!(stamp in window.rect => { *self.tile.ids.at(stamp) = [Lanes::default(); N] });
                 }
-                let drawn = stage!(simd, self.find_nearest::<S, N>(simd, window, opaque));
-                stage!(simd, self.shade_nearest::<S, N>(simd, window, opaque, &drawn));
+                let drawn = apart!(simd, self.find_nearest::<S, N>(simd, window, opaque));
+                apart!(simd, self.shade_nearest::<S, N>(simd, window, opaque, &drawn));
             }
-            stage!(simd, self.blend_in_order::<S, N>(simd, window, blended));
+            apart!(simd, self.blend_in_order::<S, N>(simd, window, blended));
         }
         self.tile.resolve::<S, N>(simd, rows);
     }
@@ -120,8 +111,11 @@ impl Worker {
                             let is_nearer = depth[sample].simd_gt(old_depth)
                                 | depth[sample].simd_eq(old_depth) & id.simd_gt(old_id);
                             let wins = covered[sample] & is_nearer;
-                            depths[sample].0 = wins.select(depth[sample], old_depth).into();
-                            ids[sample].0 = wins.select(id, old_id).into();
+                            depths[sample].0 = overwrite(wins, depth[sample].bitcast(), old_depth.bitcast())
+                                .bitcast::<f32x8<S>>()
+                                .into();
+                            ids[sample].0 =
+                                overwrite(wins, id.bitcast(), old_id.bitcast()).bitcast::<i32x8<S>>().into();
                             has_won |= wins;
                         }
                     },

@@ -47,7 +47,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn vertices(&self, index: u32) -> [u32; 3] {
         let index = self.subset.map_or(index, |subset| subset[index as usize]);
         match (self.primitive, self.mesh.lines.get(index as usize)) {

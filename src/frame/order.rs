@@ -8,7 +8,8 @@ use crate::math::Bounds;
 /// A code's top bits pick its bucket. The rest are sorted later, a few buckets at a time, in cache.
 const BUCKETS: usize = 1 << 12;
 const FINE_BITS: u32 = 18;
-const KEYS_A_TASK: usize = 1 << 16;
+/// So few that a primitive's place in its task fits in 32 bits beside the rest of its code.
+const KEYS_A_TASK: usize = 1 << (32 - FINE_BITS);
 
 /// A primitive's place along the curve, and its number.
 #[derive(Clone, Copy, Default)]
@@ -42,20 +43,33 @@ pub fn by_stretches<T: Send>(
         let keys: Vec<Keyed> = indices.map(|index| Keyed { code: code(index), index }).collect();
         let mut sorted = vec![Keyed::default(); keys.len()];
         let starts = counting_sort::<BUCKETS>(&keys, &mut sorted, FINE_BITS);
-        (sorted, starts)
+        let packed = sorted.iter().map(|key| key.index << FINE_BITS | (key.code % (1 << FINE_BITS)));
+        (packed.collect(), starts.into_iter().map(|start| start as u16).collect())
     };
-    let tasks: Vec<(Vec<Keyed>, Vec<u32>)> = (0..count.div_ceil(KEYS_A_TASK)).into_par_iter().map(bucketed).collect();
+    let tasks: Vec<(Vec<u32>, Vec<u16>)> = (0..count.div_ceil(KEYS_A_TASK)).into_par_iter().map(bucketed).collect();
 
-    let before = |bucket: usize| tasks.iter().map(|(_, starts)| starts[bucket] as usize).sum::<usize>();
+    let mut before = vec![0; BUCKETS + 1];
+    for (_, starts) in &tasks {
+        before.iter_mut().zip(starts).for_each(|(total, &start)| *total += usize::from(start));
+    }
     let mut ends = vec![0];
     for bucket in 1..=BUCKETS {
-        if bucket == BUCKETS || before(bucket) - before(ends[ends.len() - 1]) >= stretch {
+        if bucket == BUCKETS || before[bucket] - before[ends[ends.len() - 1]] >= stretch {
             ends.push(bucket);
         }
     }
     let finish = |ends: &[usize]| {
-        let runs = tasks.iter().map(|(keys, starts)| &keys[starts[ends[0]] as usize..starts[ends[1]] as usize]);
-        let mut keys = runs.collect::<Vec<_>>().concat();
+        let mut keys = Vec::with_capacity(before[ends[1]] - before[ends[0]]);
+        for bucket in (ends[0]..ends[1]).filter(|&bucket| before[bucket + 1] > before[bucket]) {
+            for (task, (packed, starts)) in tasks.iter().enumerate() {
+                let (code, index) = ((bucket as u32) << FINE_BITS, (task * KEYS_A_TASK) as u32);
+                let run = &packed[starts[bucket].into()..starts[bucket + 1].into()];
+                keys.extend(
+                    run.iter()
+                        .map(|key| Keyed { code: code + key % (1 << FINE_BITS), index: index + (key >> FINE_BITS) }),
+                );
+            }
+        }
         let mut spare = keys.clone();
         counting_sort::<1024>(&keys, &mut spare, 0);
         counting_sort::<1024>(&spare, &mut keys, 10);

@@ -8,6 +8,35 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 use glam::{Mat3A, Vec3};
 
+/// Runs an expression with `$simd` bound to AVX2 where the processor has it, and otherwise to its baseline.
+///
+/// Eight lanes gain little from the other x86 levels, and each would be another copy to compile.
+macro_rules! with_simd {
+    ($simd:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        let result = match fearless_simd::Level::new() {
+            level if let Some($simd) = level.as_avx2() => $crate::math::lanes::apart!($simd, $work),
+            level if let Some($simd) = level.as_sse2() => $work,
+            _ => unreachable!("every x86-64 processor has SSE2"),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $work);
+        result
+    }};
+}
+
+/// Runs an expression as a function of its own that still has the SIMD instructions of `$simd`.
+macro_rules! apart {
+    ($simd:expr, $work:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use {apart, with_simd};
+
 /// How many values one operation works on.
 pub const LANES: usize = 8;
 
@@ -148,18 +177,16 @@ pub fn power<S: Simd>(base: f32x8<S>, exponent: f32) -> f32x8<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
 
     #[test]
     fn power_is_right_to_far_less_than_a_colour_step() {
         for exponent in [0.0, 0.5, 1.0, 7.3, 30.0, 128.0] {
             for base in (1..=2000).map(|i| i as f32 / 2000.0) {
-                let got = dispatch!(Level::new(), simd => power(f32x8::splat(simd, base), exponent)[0]);
+                let got = with_simd!(simd => power(f32x8::splat(simd, base), exponent)[0]);
                 assert!((got - base.powf(exponent)).abs() < 1e-4, "{base}^{exponent} gave {got}");
             }
         }
-        assert_eq!(dispatch!(Level::new(), simd => power(f32x8::splat(simd, -1.0), 0.0)[0]), 1.0);
+        assert_eq!(with_simd!(simd => power(f32x8::splat(simd, -1.0), 0.0)[0]), 1.0);
     }
 }

@@ -7,14 +7,14 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, i32x8};
+use fearless_simd::{f32x8, i32x8};
 use glam::{IVec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Mesh;
 use super::weld::weld;
-use crate::math::lanes::{Block, LANES, Vec3x8, set_lane};
+use crate::math::lanes::{Block, LANES, Vec3x8, set_lane, with_simd};
 
 /// Degrees between two faces past which their edge is sharp, on a part with flat faces, where chamfers should show.
 const MACHINED_CREASE: f32 = 35.0;
@@ -23,7 +23,8 @@ const ORGANIC_CREASE: f32 = 80.0;
 /// Sums are kept as three 21-bit fields of one integer: threads add to them in any order and get the same answer.
 const FIELD: u32 = 21;
 const UNIT: f32 = 32768.0;
-const TRIANGLES_A_TASK: usize = 1 << 13;
+const CACHED_SUMS: usize = 512;
+const TRIANGLES_A_TASK: usize = 1 << 11;
 
 /// A normal for every corner of a mesh, which is left as it is. A crease makes extra vertices, numbered after its own.
 pub(crate) struct Normals<'a> {
@@ -102,12 +103,17 @@ impl<'a> Normals<'a> {
     }
 
     /// A triangle's vertices, extra ones included.
-    #[inline]
+    #[inline(always)]
     pub fn triangle(&self, index: u32) -> [u32; 3] {
         match self.is_creased.get(index as usize / 64) {
-            Some(bits) if bits >> (index % 64) & 1 == 1 => self.creased[&index],
+            Some(bits) if bits >> (index % 64) & 1 == 1 => self.creased_triangle(index),
             _ => self.mesh.triangles[index as usize],
         }
+    }
+
+    #[inline(never)]
+    fn creased_triangle(&self, index: u32) -> [u32; 3] {
+        self.creased[&index]
     }
 
     /// The mesh's own vertex that this one stands on, and its normal.
@@ -136,10 +142,9 @@ struct Surface<'a> {
 }
 
 impl Surface<'_> {
-    /// The sides of up to eight triangles, each from its corner to the next.
+    /// The sides of eight triangles, each from its corner to the next.
     #[inline(always)]
-    fn sides<S: Simd>(&self, simd: S, triangles: &[[u32; 3]]) -> [Vec3x8<S>; 3] {
-        let [a, b, c] = &gather(self.positions, triangles);
+    fn sides<S: Simd>(&self, simd: S, [a, b, c]: &[Block; 3]) -> [Vec3x8<S>; 3] {
         let (a, b, c) = (Vec3x8::load(simd, a), Vec3x8::load(simd, b), Vec3x8::load(simd, c));
         let scale = f32x8::splat(simd, self.scale);
         [(b - a) * scale, (c - b) * scale, (a - c) * scale]
@@ -168,7 +173,7 @@ impl Surface<'_> {
 
     fn smooth_normals(&self) -> Vec<Vec3> {
         let sums: Vec<AtomicI64> = self.positions.par_iter().with_min_len(1 << 16).map(|_| AtomicI64::new(0)).collect();
-        let add = |task| dispatch!(Level::new(), simd => self.add_face_normals(simd, task, &sums));
+        let add = |task| with_simd!(simd => self.add_face_normals(simd, task, &sums));
         self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(add);
         let unpack = |sum: AtomicI64| {
             let mut rest = sum.into_inner();
@@ -184,23 +189,39 @@ impl Surface<'_> {
 
     #[inline(always)]
     fn add_face_normals<S: Simd>(&self, simd: S, triangles: &[[u32; 3]], sums: &[AtomicI64]) {
-        for triangles in triangles.chunks(LANES) {
-            let sides = self.sides(simd, triangles);
+        // An atomic addition is slow, so those to one vertex are first gathered in a small cache.
+        let mut cache = [(0u32, 0i64); CACHED_SUMS];
+        let (mut evicted, mut count) = (vec![(0, 0); 3 * triangles.len() + CACHED_SUMS], 0);
+        for (triangles, corners) in triangles.chunks(LANES).zip(&gather(self.positions, triangles)) {
+            let sides = self.sides(simd, corners);
             let normal = sides[0].cross(sides[1]);
             let sine = normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
+            let mut shares = [[0; LANES]; 3];
             for place in 0..3 {
                 // Within 4 degrees of the angle, in quarter turns, and exact for a right angle however it is split.
                 let cosine = -sides[place].dot(sides[(place + 2) % 3]);
-                let weighted = normal * ((1.0 - cosine / (cosine.abs() + sine)) * UNIT / sine);
+                let span = cosine.abs() + sine;
+                let weighted = normal * ((span - cosine) / span * (UNIT / sine));
                 let x: i32x8<S> = weighted.x.round_ties_even().to_int();
                 let y: i32x8<S> = weighted.y.round_ties_even().to_int();
                 let z: i32x8<S> = weighted.z.round_ties_even().to_int();
-                for (i, triangle) in triangles.iter().enumerate().take(LANES) {
-                    let packed =
+                for (i, share) in shares[place].iter_mut().enumerate() {
+                    *share =
                         (i64::from(x[i]) + (i64::from(y[i]) << FIELD)).wrapping_add(i64::from(z[i]) << (2 * FIELD));
-                    sums[triangle[place] as usize].fetch_add(packed, Relaxed);
                 }
             }
+            for (i, triangle) in triangles.iter().enumerate().take(LANES) {
+                for (&vertex, shares) in triangle.iter().zip(&shares) {
+                    let slot = &mut cache[vertex as usize % CACHED_SUMS];
+                    let is_cached = slot.0 == vertex;
+                    evicted[count] = *slot;
+                    count += usize::from(!is_cached & (slot.1 != 0));
+                    *slot = (vertex, (slot.1 * i64::from(is_cached)).wrapping_add(shares[i]));
+                }
+            }
+        }
+        for &(vertex, sum) in evicted[..count].iter().chain(&cache).filter(|(_, sum)| *sum != 0) {
+            sums[vertex as usize].fetch_add(sum, Relaxed);
         }
     }
 
@@ -209,7 +230,7 @@ impl Surface<'_> {
         let suspects: Vec<AtomicBool> = smooth.iter().map(|_| AtomicBool::new(false)).collect();
         // If every face is within half the crease angle of their mean, no two are a whole one apart.
         let least = (crease / 2.0).cos();
-        let mark = |task| dispatch!(Level::new(), simd => self.mark_suspects(simd, task, smooth, least, &suspects));
+        let mark = |task| with_simd!(simd => self.mark_suspects(simd, task, smooth, least, &suspects));
         self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(mark);
 
         let of_task = |(task, triangles): (usize, &[[u32; 3]])| {
@@ -235,11 +256,12 @@ impl Surface<'_> {
         least: f32,
         marks: &[AtomicBool],
     ) {
-        for triangles in triangles.chunks(LANES) {
-            let sides = self.sides(simd, triangles);
+        let (corners, means) = (gather(self.positions, triangles), gather(smooth, triangles));
+        for ((triangles, corners), means) in triangles.chunks(LANES).zip(&corners).zip(&means) {
+            let sides = self.sides(simd, corners);
             let normal = sides[0].cross(sides[1]);
             let bar = normal.dot(normal).sqrt() * least;
-            for (place, means) in gather(smooth, triangles).iter().enumerate() {
+            for (place, means) in means.iter().enumerate() {
                 let strays = normal.dot(Vec3x8::load(simd, means)).simd_lt(bar);
                 if strays.any_true() {
                     let found = triangles.iter().enumerate().filter(|(i, _)| strays.test(*i));
@@ -292,17 +314,18 @@ impl Surface<'_> {
     }
 }
 
-/// The values at the three corners of up to eight triangles.
-#[inline(always)]
-fn gather(values: &[Vec3], triangles: &[[u32; 3]]) -> [Block; 3] {
-    let mut corners = [Block::default(); 3];
-    for i in 0..LANES {
-        let triangle = triangles[i.min(triangles.len() - 1)];
-        for place in 0..3 {
-            set_lane(&mut corners[place], i, values[triangle[place] as usize]);
+/// The values at the corners of each eight triangles. In a loop of their own, the cache misses overlap.
+fn gather(values: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[Block; 3]> {
+    let mut blocks = vec![[Block::default(); 3]; triangles.len().div_ceil(LANES)];
+    for (triangles, corners) in triangles.chunks(LANES).zip(&mut blocks) {
+        for (lane, triangle) in triangles.iter().enumerate().take(LANES) {
+            corners
+                .iter_mut()
+                .zip(triangle)
+                .for_each(|(block, &vertex)| set_lane(block, lane, values[vertex as usize]));
         }
     }
-    corners
+    blocks
 }
 
 #[cfg(test)]

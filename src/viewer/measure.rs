@@ -127,12 +127,13 @@ impl Measure {
     }
 }
 
-/// Text above a point, with a dark rim so that it reads on any colour.
+/// Text just above a point.
 fn tag(canvas: &mut Canvas, at: Vec3, text: &str) {
-    let Some(pixel) = canvas.project(at) else { return };
-    for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (0.0, 1.0), (0.0, -1.0), (1.0, 0.0), (-1.0, 0.0)]
-    {
-        canvas.color(Color::hex(0x10141b)).text(pixel.x + x, pixel.y + y - 24.0, text);
+    if let Some(pixel) = canvas.project(at) {
+        canvas.color(Color::WHITE).text_background(Some(Color::hex(0x10141b).with_alpha(0.85))).text(
+            pixel.x,
+            pixel.y - 28.0,
+            text,
+        );
     }
-    canvas.color(Color::WHITE).text(pixel.x, pixel.y - 24.0, text);
 }

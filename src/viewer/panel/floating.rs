@@ -21,11 +21,7 @@ const POINTER_HELP: [(&str, &str); 6] = [
 ];
 
 fn card() -> egui::Frame {
-    egui::Frame::new()
-        .fill(SURFACE.gamma_multiply(0.96))
-        .corner_radius(8)
-        .inner_margin(12)
-        .stroke((1.0, egui::Color32::from_gray(64)))
+    egui::Frame::new().fill(SURFACE).corner_radius(8).inner_margin(12).stroke((1.0, egui::Color32::from_gray(64)))
 }
 
 fn float(context: &Context, name: &str, pivot: Align2, view: Rect, contents: impl FnOnce(&mut Ui)) {

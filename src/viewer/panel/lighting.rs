@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             lights.clear();
         }
     });
-    ui.weak("Drag a light round the model by its ball.");
+    ui.weak("Colours are ambient, diffuse, specular and emission. Drag a light round the model by its ball.");
     if lights != before {
         viewer.look().lights = lights;
     }
