@@ -67,6 +67,9 @@ fn read_source(source: &Source, format: Option<Format>) -> Result<Model> {
     if model.mesh.is_empty() {
         return Err(source.error("holds no geometry"));
     }
+    if model.mesh.uvs.is_empty() {
+        model.materials.iter_mut().for_each(|material| material.texture = None);
+    }
     model.up = format.up();
     Ok(model)
 }

@@ -1,5 +1,6 @@
 //! The files that a model names: materials, textures and buffers.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -88,17 +89,18 @@ pub struct NamedTexture {
 
 /// Loads each picture once, in parallel, and notes the files and the failures in `model`.
 pub fn load_textures(wanted: &[Option<NamedTexture>], model: &mut Model) -> Vec<Option<Arc<Texture>>> {
-    let mut distinct = Distinct::default();
-    let mut missing = Distinct::default();
-    let mut number = |texture: &NamedTexture| match find(&texture.from, &texture.name) {
-        Some(path) => Some(distinct.number((path, texture.wrap))),
-        None => {
-            missing.number(texture.name.clone());
-            None
-        }
-    };
-    let numbers: Vec<Option<u32>> = wanted.iter().map(|texture| number(texture.as_ref()?)).collect();
-    model.warnings.extend(missing.items.iter().map(|name| format!("the texture {} is missing", quoted(name))));
+    let (mut found, mut distinct) = (HashMap::new(), Distinct::default());
+    let mut numbers = Vec::new();
+    for texture in wanted {
+        numbers.push(texture.as_ref().and_then(|NamedTexture { from, name, wrap }| {
+            let path = found.entry((from, name)).or_insert_with(|| {
+                let path = find(from, name);
+                model.warnings.extend(path.is_none().then(|| format!("the texture {} is missing", quoted(name))));
+                path
+            });
+            Some(distinct.number((path.clone()?, *wrap)))
+        }));
+    }
     model.files.extend(distinct.items.iter().map(|(path, _)| path.clone()));
 
     let pictures = Pictures::default();

@@ -49,6 +49,11 @@ pub fn read(source: &Source, head: &[u8]) -> Result<Model> {
             model.warnings.push(format!("{} bytes after the last triangle are ignored", source.length - next));
         }
     }
+    // A download may be given its full length first, and filled in as it comes.
+    let end = HEADER_BYTES + count * RECORD_BYTES as u64;
+    if source.read(end - RECORD_BYTES as u64..end, &mut Vec::new())? == [0; RECORD_BYTES] {
+        model.warnings.push("the last triangle is all zeros, so the file may be incomplete".into());
+    }
     let count = count as usize;
     limits::elements([0, count, 0, 0]).map_err(|cause| source.error(cause))?;
 

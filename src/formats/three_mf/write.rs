@@ -1,6 +1,7 @@
 //! Writing 3MF packages: one object, welded, in millimetres.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 
 use glam::{DVec3, Vec2};
 use zip::write::SimpleFileOptions;
@@ -31,7 +32,8 @@ const FIRST_TEXTURE: u32 = 4;
 pub fn write(model: &Model, sink: Sink) -> io::Result<()> {
     let (textures, texture_numbers) = looks::textures(model);
     let properties = Properties::of(model, &texture_numbers, textures.len());
-    let mut zip = ZipWriter::new(sink.to);
+    // Dropped after an error, it would try to finish the archive and complain on standard error.
+    let mut zip = ManuallyDrop::new(ZipWriter::new(sink.to));
     // Higher levels take several times as long, and save little more.
     let packed = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated).compression_level(Some(2));
     let mut add = |name: &str, bytes: &[u8], options| {
@@ -52,7 +54,7 @@ pub fn write(model: &Model, sink: Sink) -> io::Result<()> {
     let rows =
         model.mesh.positions.len() + model.mesh.triangles.len() + properties.groups.iter().map(Vec::len).sum::<usize>();
     zip.start_file(MODEL_PART, packed.large_file(rows as u64 * 128 > u64::from(u32::MAX)))?;
-    let mut part = Sink { to: &mut zip, progress: sink.progress };
+    let mut part = Sink { to: &mut *zip, progress: sink.progress };
     let namespaces = format!(r#"xmlns="{CORE}" xmlns:m="{MATERIALS}""#);
     part.put(format!("{DECLARATION}<model unit=\"millimeter\" xml:lang=\"en-US\" {namespaces}>\n<resources>\n"))?;
     properties.write(model, &textures, &mut part)?;
@@ -62,7 +64,7 @@ pub fn write(model: &Model, sink: Sink) -> io::Result<()> {
         far => format!(r#" transform="1 0 0 0 1 0 0 0 1 {} {} {}""#, far.x, far.y, far.z),
     };
     part.put(format!("</resources>\n<build>\n<item objectid=\"{OBJECT}\"{transform}/>\n</build>\n</model>\n"))?;
-    Ok(zip.finish().map(drop)?)
+    Ok(ManuallyDrop::into_inner(zip).finish().map(drop)?)
 }
 
 fn texture_part(index: usize) -> String {

@@ -1,0 +1,110 @@
+//! 3MF packages.
+
+use std::io::{Cursor, Write};
+
+use torno::glam::DVec3;
+use zip::write::SimpleFileOptions;
+
+use crate::support::*;
+
+const MESH: &str = r#"<mesh><vertices><vertex x="0" y="0" z="0"/><vertex z="0" x='2' y="0"/><vertex x="0" y=" 3 " z="0"/>
+</vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>"#;
+const ITEM: &str = r#"<item objectid="1"/>"#;
+
+fn model(attributes: &str, resources: &str, items: &str) -> String {
+    format!("<model {attributes}><resources>{resources}</resources><build>{items}</build></model>")
+}
+
+fn object(attributes: &str) -> String {
+    format!(r#"<object id="1" {attributes}>{MESH}</object>"#)
+}
+
+fn package(parts: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        zip.start_file(name, SimpleFileOptions::DEFAULT.compression_level(Some(2))).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn of_one_part(model: impl AsRef<[u8]>) -> Vec<u8> {
+    package(&[("3D/3dmodel.model", model.as_ref())])
+}
+
+/// The XML of a model with colours and components.
+pub fn colored() -> String {
+    let groups = r##"<basematerials id="5"><base name="R&amp;D" displaycolor="#FF0000"/><base displaycolor="#0000ff80"/>
+        </basematerials><m:colorgroup id="6"><m:color color="#010203"/><m:color color="#040506"/></m:colorgroup>"##;
+    let more =
+        r#"<triangle v1="0" v2="1" v3="2" p1="1"/><triangle v1="0" v2="1" v3="2" pid="6" p1="0" p2="1" p3="0"/>"#;
+    let painted = object(r#"pid="5" pindex="0""#).replace("</triangles>", &format!("{more}</triangles>"));
+    let assembly = r#"<object id="2"><components><component objectid="1"/></components></object>"#;
+    model("", &format!("{groups}{painted}{assembly}"), r#"<item objectid="2" transform="1 0 0 0 1 0 0 0 1 0 0 0"/>"#)
+}
+
+#[test]
+fn the_unit_scales_vertices_and_translations() {
+    let item = r#"<item objectid="1" transform="0 1 0 -1 0 0 0 0 1 0 0 5"/>"#;
+    let model = load("a.3mf", of_one_part(model(r#"unit="centimeter""#, &object(""), item)));
+    assert_eq!(corners(&model), [[0., 0., 50.], [0., 20., 50.], [-30., 0., 50.]]);
+}
+
+#[test]
+fn components_reach_into_other_parts_where_ids_start_again() {
+    let relationships = r#"<Relationships><Relationship Target="/3D/My%20Root.model"
+        Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>"#;
+    let assembly = r#"<object id="1"><components><component p:path="/3d/OBJECTS/a.model" objectid="1"/>
+        <component p:path="/3D/Objects/a.model" objectid="1" transform="-1 0 0 0 1 0 0 0 1 0 0 1"/>
+        <component p:path="/3D/Objects/b.model" objectid="1"/></components></object>"#;
+    let needs = r#"xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06" requiredextensions="p""#;
+    let bytes = package(&[
+        ("_rels/.rels", relationships.as_bytes()),
+        ("3D/My Root.model", model(needs, assembly, ITEM).as_bytes()),
+        ("3D/Objects/a.model", model("", &object(""), ITEM).as_bytes()),
+        ("3D/Objects/b.model", model("", &object(r#"type="other""#), "").as_bytes()),
+    ]);
+    let model = load("a.3mf", bytes);
+    assert_eq!(areas(&model), [3.0 * DVec3::Z; 2]);
+    assert_eq!(model.bounds(), [DVec3::new(-2.0, 0.0, 0.0), DVec3::new(2.0, 3.0, 1.0)]);
+    warns(&model, "not for printing");
+}
+
+#[test]
+fn a_triangle_has_its_own_colour_or_its_objects() {
+    let model = load("a.3mf", of_one_part(colored()));
+    assert_eq!(face_colors(&model), [[255, 0, 0, 255], [0, 0, 255, 128], [255; 4]]);
+    assert_eq!(at_corners(&model, &model.mesh.colors)[5..], [[255; 4], [1, 2, 3, 255], [4, 5, 6, 255], [1, 2, 3, 255]]);
+    assert_eq!(model.materials[0].name, "R&D");
+}
+
+#[test]
+fn a_broken_model_is_refused_by_its_cause() {
+    for (from, to, cause) in [
+        (r#"v3="2"/>"#, r#"v3="3"/>"#, "there is no vertex 3"),
+        ("x='2'", "x='2,5'", "`2,5` is not a number"),
+        ("x='2'", "x='NaN'", "not finite"),
+        ("x='2'", "", "has no `x`"),
+        (r#"p1="1""#, r#"p1="2""#, "entry of group 5"),
+        (r#"<component objectid="1""#, r#"<component objectid="2""#, "in a loop"),
+        (r#"<component objectid="1""#, r#"<component objectid="9""#, "has no object 9"),
+        (r#"<object id="2""#, r#"<object id="1""#, "two objects have the id 1"),
+        ("1 0 0 0 1 0 0 0 1 0 0 0", "1 0 0", "12 numbers"),
+        ("<model ", r#"<model unit="cubit" "#, "`cubit`"),
+        ("<model ", r#"<model xmlns:b="beams" requiredextensions="b" "#, "the extension `beams`"),
+        ("<model ", "<!DOCTYPE model><model ", "document type"),
+        ("</build></model>", "", "cut short"),
+    ] {
+        refused("a.3mf", of_one_part(colored().replace(from, to)), cause);
+    }
+    refused("a.3mf", of_one_part(model("", &object(""), "")), "places no mesh");
+    refused("a.3mf", package(&[("part.stl", b"solid")]), "no 3MF model in it");
+}
+
+#[test]
+fn a_package_that_would_unpack_out_of_all_proportion_is_refused() {
+    let mut bytes = of_one_part(colored());
+    let entry = bytes.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    bytes[entry + 24..][..4].copy_from_slice(&(1u32 << 30).to_le_bytes());
+    refused("a.3mf", bytes, "the limit is");
+}
