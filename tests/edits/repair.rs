@@ -72,6 +72,15 @@ fn a_large_curved_hole_gets_a_curved_patch_of_round_faces() {
 }
 
 #[test]
+fn a_long_ragged_rim_is_spanned_without_a_bulge_and_keeps_its_teeth() {
+    let up = vec3(0.48, 0.6, 0.64);
+    let bowl = without(&ball(50), |middle| middle.dot(up) > -0.1);
+    let (mended, outcome) = attempt(&bowl, "repair").unwrap();
+    assert_eq!(outcome.said.unwrap(), "filled 1 hole");
+    assert!(solid_volume(&mended) > 0.0 && mended.mesh.positions.iter().all(|point| point.dot(up) < -0.05));
+}
+
+#[test]
 fn flat_holes_stay_flat_and_keep_their_islands() {
     let pipe = turned(&[(1.0, 0.0), (2.0, 0.0), (2.0, 3.0), (1.0, 3.0), (1.0, 0.0)], 48);
     let cornered = unit_cube(Vec3::ZERO, 1);

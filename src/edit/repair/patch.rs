@@ -172,12 +172,14 @@ impl Patch {
         };
         let ((cos_c, sin_c), (cos_d, sin_d)) = (angle(c), angle(d));
         let is_over_half_turn = cos_c * sin_d + sin_c * cos_d < -1e-6 * sin_c * sin_d;
-        if !is_over_half_turn || c == d || self.sides.contains_key(&[c, d]) || self.mesh_has_edge(c, d) {
+        // An edge that the mesh has too, as across a tooth of the rim, would have four faces.
+        let is_taken = self.mesh_has_edge(a, b);
+        if !(is_over_half_turn || is_taken) || c == d || self.sides.contains_key(&[c, d]) || self.mesh_has_edge(c, d) {
             return false;
         }
         let before = self.unit_normal([a, b, c]).dot(self.unit_normal([b, a, d]));
         let after = self.unit_normal([c, a, d]).dot(self.unit_normal([d, b, c]));
-        after >= before.min(0.5)
+        is_taken || after >= before.min(0.5)
     }
 
     /// Moves each new point to the middle of its neighbours, unless that would turn a face over.
