@@ -79,6 +79,12 @@ fn a_triangle_has_its_own_colour_or_its_objects() {
 }
 
 #[test]
+fn a_material_with_no_opacity_is_solid() {
+    let model = load("a.3mf", of_one_part(colored().replace("#FF0000", "#FF000000")));
+    assert_eq!(face_colors(&model)[0], [255, 0, 0, 255]);
+}
+
+#[test]
 fn a_broken_model_is_refused_by_its_cause() {
     for (from, to, cause) in [
         (r#"v3="2"/>"#, r#"v3="3"/>"#, "there is no vertex 3"),

@@ -35,6 +35,14 @@ proptest! {
 }
 
 #[test]
+fn the_extremes_of_32_bits_come_back() {
+    let model = Model::new(Mesh::new(vec![Vec3::MAX, Vec3::MIN, Vec3::splat(1e-45)], vec![[0, 1, 2]]), Up::Y);
+    for extension in WRITE_EXTENSIONS {
+        assert_eq!(corners(&round_trip(&model, extension)), corners(&model), "{extension}");
+    }
+}
+
+#[test]
 fn a_model_of_many_chunks_comes_back_joined_up() {
     let model = sheet(150);
     for extension in WRITE_EXTENSIONS {

@@ -5,6 +5,9 @@ use glam::{DVec3, Vec3};
 use super::move_to_end;
 use crate::model::Model;
 
+/// Half a step past the greatest 32-bit number.
+const ROUNDS_TO_INFINITY: f64 = f32::MAX as f64 + (1u128 << 103) as f64;
+
 /// Bounds that are near the origin stay near as they grow, so from then on positions are rounded as they come.
 pub struct Vertices {
     rounded: Vec<Vec3>,
@@ -32,7 +35,7 @@ impl Vertices {
     /// Adds the position that was read at `offset`.
     #[inline(always)]
     pub fn push(&mut self, position: DVec3, offset: u64) {
-        if position.abs().cmple(DVec3::splat(f32::MAX.into())).all() {
+        if position.abs().cmplt(DVec3::splat(ROUNDS_TO_INFINITY)).all() {
             (self.min, self.max) = (self.min.min(position), self.max.max(position));
         } else {
             self.broken.push((self.count(), offset));

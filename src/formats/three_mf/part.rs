@@ -113,7 +113,9 @@ impl Part<'_> {
         let group = match (tag.name(), self.groups.get_mut(&self.latest_group)) {
             ("base", Some(Group::Materials(list))) => {
                 list.push(materials.len() as u32);
-                let color = Color::from_bytes(color(&tag.text("displaycolor")?)?);
+                // CAD programs write an opacity of zero for solid parts, and nothing printed is invisible.
+                let [r, g, b, a] = color(&tag.text("displaycolor")?)?;
+                let color = Color::from_bytes([r, g, b, if a == 0 { 255 } else { a }]);
                 materials.push(Material { name: tag.text("name")?, ..Material::colored(color) });
                 return Ok(());
             }
