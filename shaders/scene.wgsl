@@ -65,6 +65,13 @@ struct Varyings {
     @location(3) uv: vec2f,
 }
 
+// Most draws need only these, and every value that is handed on costs time.
+struct Colors {
+    @builtin(position) clip: vec4f,
+    @location(0) front: vec4f,
+    @location(1) back: vec3f,
+}
+
 struct Sides {
     front: vec3f,
     back: vec3f,
@@ -120,6 +127,12 @@ fn corner(vertex: Vertex, instance: Instance) -> Varyings {
     return hand_on(vertex, instance);
 }
 
+@vertex
+fn plain_corner(vertex: Vertex, instance: Instance) -> Colors {
+    let all = hand_on(vertex, instance);
+    return Colors(all.clip, all.front, all.back_or_normal);
+}
+
 fn three_floats(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(vertices[at], vertices[at + 1u], vertices[at + 2u]));
 }
@@ -160,8 +173,7 @@ fn sample_texture(uv: vec2f) -> vec4f {
     return textureSampleLevel(picture, picture_sampler, uv, level);
 }
 
-@fragment
-fn pixel(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+fn shade(in: Varyings, front_facing: bool) -> vec4f {
     var sides = Sides(in.front.rgb, in.back_or_normal);
     if LIT && PER_PIXEL {
         sides = light(in.front.rgb, in.position, unit(in.back_or_normal));
@@ -174,4 +186,14 @@ fn pixel(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0
         color *= sample_texture(in.uv);
     }
     return color;
+}
+
+@fragment
+fn pixel(in: Varyings, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+    return shade(in, front_facing);
+}
+
+@fragment
+fn plain_pixel(in: Colors, @builtin(front_facing) front_facing: bool) -> @location(0) vec4f {
+    return shade(Varyings(in.clip, in.front, in.back, vec3f(), vec2f()), front_facing);
 }

@@ -53,6 +53,7 @@ pub mod model;
 mod names;
 pub mod output;
 pub mod photo;
+mod pipeline;
 mod progress;
 mod render;
 mod save;

@@ -66,6 +66,8 @@ impl Sketch {
     }
 
     /// Writes a PNG, a JPEG or a mesh file of the first frame, or a GIF of them all, as the extension says.
+    ///
+    /// STL and 3MF get the faces, without lines and points.
     pub fn save(&self, path: impl AsRef<Path>, draw: impl FnMut(&mut Canvas, &Input)) -> Result<()> {
         self.save_to(Destination { path: path.as_ref(), inputs: &[], progress: &Progress::default() }, draw)
     }

@@ -26,7 +26,10 @@ impl Writer<'_> {
         let mut built = job.build(if let Kind::Mesh(format) = kind { format.up() } else { Up::Z }, 0.0, progress)?;
         self.console.tell(&job.source.title(), &built);
         protected.append(&mut built.model.files);
-        if let Kind::Mesh(_) = kind {
+        if let Kind::Mesh(format) = kind {
+            if let Some(warning) = formats::drop_loose_parts(&mut built.model, format) {
+                self.console.note(&format!("warning: {}: {warning}", path.display()));
+            }
             built.model.files.clone_from(protected);
             return formats::write(&built.model, path, progress);
         }

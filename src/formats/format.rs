@@ -31,6 +31,10 @@ pub enum Format {
 }
 
 impl Format {
+    pub(super) fn holds_only_faces(self) -> bool {
+        matches!(self, Self::Stl | Self::ThreeMf)
+    }
+
     /// The format that a path's extension names, in any case.
     pub fn of(path: &Path) -> Option<Self> {
         path.extension()?.to_str()?.parse().ok()

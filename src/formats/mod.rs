@@ -16,7 +16,6 @@ mod looks;
 mod number_lines;
 mod obj;
 mod off;
-pub(crate) mod pipeline;
 mod ply;
 mod reindex;
 mod scalar;
@@ -74,6 +73,16 @@ fn read_source(source: &Source, format: Option<Format>) -> Result<Model> {
     Ok(model)
 }
 
+/// Takes the lines and points out of a model with faces, if the format holds only faces, and says that it has.
+pub fn drop_loose_parts(model: &mut Model, format: Format) -> Option<String> {
+    let mesh = &mut model.mesh;
+    let is_needed = format.holds_only_faces() && !mesh.triangles.is_empty() && mesh.lines.len() + mesh.points.len() > 0;
+    is_needed.then(|| {
+        let (lines, points) = (std::mem::take(&mut mesh.lines).len(), std::mem::take(&mut mesh.points).len());
+        format!("{format} holds only faces, so {lines} lines and {points} points are left out")
+    })
+}
+
 /// Writes a model in the format that the path's extension names, in its true coordinates and without turning it.
 ///
 /// The file and any beside it appear whole or not at all, and none of the model's `files` is replaced. It is an error
@@ -86,7 +95,7 @@ pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<()> {
     if mesh.is_empty() {
         return Err(Error::file(path, "there is nothing to write: the model is empty"));
     }
-    if matches!(format, Format::Stl | Format::ThreeMf) && mesh.lines.len() + mesh.points.len() > 0 {
+    if format.holds_only_faces() && mesh.lines.len() + mesh.points.len() > 0 {
         let (lines, points) = (mesh.lines.len(), mesh.points.len());
         let cause = format!("the model has {lines} lines and {points} points, which only obj, ply and glb can hold");
         return Err(Error::file(path, cause));

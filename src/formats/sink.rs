@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 
 use glam::{DVec3, Vec3};
 
-use super::pipeline::in_order;
 use crate::Progress;
 use crate::model::Model;
+use crate::pipeline::in_order;
 
 /// Where a file's bytes go.
 pub struct Sink<'a, W = BufWriter<File>> {

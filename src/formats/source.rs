@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::limits;
-use super::pipeline::in_order;
 use super::words::{BYTE_ORDER_MARK, Words};
+use crate::pipeline::in_order;
 use crate::{Error, Progress, Result};
 
 /// Small enough for a chunk and what is made of it to stay in a core's cache.

@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn every_index_comes_once_and_in_order_of_its_code() {
         let code = |index: u32| index.wrapping_mul(0x9e37_79b9) >> 2 & !0xf0;
-        let count = 2 * KEYS_A_TASK + 77;
+        let count = 9 * KEYS_A_TASK + 77;
         let got = by_stretches(count, 5000, code, |keys| keys.iter().map(|key| key.index).collect::<Vec<_>>());
         let mut wanted: Vec<u32> = (0..count as u32).collect();
         wanted.sort_by_key(|&index| code(index));

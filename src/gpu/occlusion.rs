@@ -43,7 +43,7 @@ impl Squares {
         let mut squares = Self::over(rect);
         for cluster in clusters.filter(|cluster| cluster.rect.size().max_element() <= WIDEST_OCCLUDER) {
             // Set back, so that the clusters of one sloping surface do not seem to hide each other.
-            let depth = cluster.farthest - 2.0 * (cluster.nearest - cluster.farthest);
+            let depth = cluster.farthest - 3.0 * (cluster.nearest - cluster.farthest);
             for square in cluster.rect.cells(SQUARE) {
                 let index = squares.index(square);
                 squares.depths[index] = squares.depths[index].max(depth);

@@ -115,7 +115,11 @@ impl Variant {
         let groups = [&layouts.uniform, &layouts.texture, &layouts.strokes];
         Recipe {
             module,
-            entry_points: [if is_strokes { "stroke" } else { "corner" }, "pixel"],
+            entry_points: match self.primitive {
+                Primitive::Strokes => ["stroke", "pixel"],
+                Primitive::Triangles if self.per_pixel || self.textured => ["corner", "pixel"],
+                Primitive::Triangles => ["plain_corner", "plain_pixel"],
+            },
             constants: &constants,
             groups: if is_strokes { &groups } else { &groups[..2] },
             buffers: if is_strokes { &buffers[..1] } else { &buffers },

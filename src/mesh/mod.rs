@@ -1,5 +1,6 @@
 //! Indexed geometry, with its normals, topology and measures.
 
+mod creases;
 pub(crate) mod normals;
 pub mod polygon;
 pub mod topology;

@@ -8,18 +8,15 @@ use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Mesh;
+use super::creases::Creases;
 use super::weld::weld;
 use crate::math::lanes::{Block, LANES, Vec3x8, set_lane, with_simd};
 
-/// Degrees between two faces past which their edge is sharp, on a part with flat faces, where chamfers should show.
-const MACHINED_CREASE: f32 = 35.0;
-/// The same on anything else, where a coarse mesh stands for a smooth surface.
-const ORGANIC_CREASE: f32 = 80.0;
 /// Sums are kept as three 21-bit fields of one integer: threads add to them in any order and get the same answer.
 const FIELD: u32 = 21;
 const UNIT: f32 = 32768.0;
@@ -61,9 +58,9 @@ impl<'a> Normals<'a> {
             scale: 1e3 / mesh.bounds().diagonal().max(1e-30),
         };
 
-        let crease = if surface.is_machined() { MACHINED_CREASE } else { ORGANIC_CREASE }.to_radians();
+        let creases = Creases::of(surface.triangles, |triangle| surface.area_vector(triangle));
         let mut smooth = surface.smooth_normals();
-        let corners = surface.corners_near_creases(&smooth, crease);
+        let corners = surface.corners_near_creases(&smooth, creases.least_angle());
         if let Some(welded) = &welded {
             smooth = welded.index.par_iter().map(|&vertex| smooth[vertex as usize]).collect();
         }
@@ -75,7 +72,7 @@ impl<'a> Normals<'a> {
 
         let mut normals = Self { own: Cow::Owned(smooth), ..Self::given(mesh) };
         let round_each_vertex = corners.par_chunk_by(|a, b| a.vertex == b.vertex);
-        normals.split(round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, crease)).collect());
+        normals.split(round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, &creases)).collect());
         normals
     }
 
@@ -153,22 +150,6 @@ impl Surface<'_> {
     fn area_vector(&self, triangle: [u32; 3]) -> Vec3 {
         let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
         ((b - a) * self.scale).cross((c - a) * self.scale)
-    }
-
-    /// Whether much of the area lies in faces that point exactly the same way as another, as in CAD parts.
-    fn is_machined(&self) -> bool {
-        let mut directions = FxHashMap::<IVec3, (f32, u32)>::default();
-        // Runs of neighbours from all over the mesh, since a flat face's triangles are mostly written together.
-        for &triangle in
-            self.triangles.chunks(self.triangles.len().div_ceil(256).max(16)).flat_map(|run| run.iter().take(16))
-        {
-            let vector = self.area_vector(triangle);
-            let (area, count) = directions.entry((vector.normalize_or_zero() * 2e3).round().as_ivec3()).or_default();
-            (*area, *count) = (*area + vector.length(), *count + 1);
-        }
-        let area =
-            |least: u32| directions.values().filter(|(_, count)| *count >= least).map(|(area, _)| area).sum::<f32>();
-        area(2) > 0.3 * area(1) || self.triangles.len() <= 20
     }
 
     fn smooth_normals(&self) -> Vec<Vec3> {
@@ -272,7 +253,7 @@ impl Surface<'_> {
     }
 
     /// Groups the corners round one vertex into fans that no crease divides, and gives each its fan's normal.
-    fn fan_normals(&self, corners: &[Corner], crease: f32) -> Vec<(Corner, Vec3)> {
+    fn fan_normals(&self, corners: &[Corner], creases: &Creases) -> Vec<(Corner, Vec3)> {
         let neighbour =
             |corner: &Corner, step: u8| self.triangles[corner.triangle as usize][usize::from(corner.place + step) % 3];
         let face = |corner: &Corner| self.area_vector(self.triangles[corner.triangle as usize]).normalize_or_zero();
@@ -290,14 +271,17 @@ impl Surface<'_> {
             }
             i
         }
-        let least = crease.cos();
         for &[(end, a), (other_end, b)] in sides.array_windows() {
-            if end == other_end && faces[a].dot(faces[b]) > least {
+            if end == other_end && !creases.is_sharp(faces[a], faces[b]) {
                 let (a, b) = (root(&mut parents, a), root(&mut parents, b));
                 parents[a] = b;
             }
         }
 
+        // With one fan, the smooth normal stands.
+        if corners.len() > 2 && (1..corners.len()).all(|i| root(&mut parents, i) == root(&mut parents, 0)) {
+            return Vec::new();
+        }
         let mut sums = vec![Vec3::ZERO; corners.len()];
         let mut fans: Vec<(usize, Corner)> = Vec::with_capacity(corners.len());
         for (i, corner) in corners.iter().enumerate() {
@@ -364,6 +348,15 @@ mod tests {
         for mesh in [ball, loose] {
             assert!(corners(&mesh).iter().all(|[normal, position, _]| normal.abs_diff_eq(*position, 0.02)));
         }
+    }
+
+    #[test]
+    fn a_face_cut_across_a_curved_surface_stays_flat_at_a_shallow_rim() {
+        let mut ball = crate::Model::new(bare(crate::shapes::sphere(1.0, 200)), Default::default());
+        ball.mesh.positions.iter_mut().for_each(|position| *position *= 1.0 + 0.05 * position.element_product());
+        crate::edit::Edit::Cut("y>0.6".parse().unwrap()).apply(&mut ball, &Default::default()).unwrap();
+        let on_cap: Vec<_> = corners(&bare(ball.mesh)).into_iter().filter(|[.., face]| *face == Vec3::Y).collect();
+        assert!(on_cap.len() > 100 && on_cap.iter().all(|[normal, ..]| normal.abs_diff_eq(Vec3::Y, 1e-3)));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use glam::Vec3;
 
-use crate::formats::pipeline::in_order;
+use crate::pipeline::in_order;
 
 /// Positions with the repeats taken out.
 #[derive(Clone, Debug, Default, PartialEq)]

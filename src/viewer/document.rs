@@ -10,7 +10,7 @@ use crate::math::Up;
 use crate::model::report::Report;
 use crate::save::{Destination, Kind};
 use crate::scenes::{Stage, save_pictures};
-use crate::{Error, Model, Progress, Renderer, Result, formats};
+use crate::{Model, Progress, Renderer, Result, formats};
 
 /// Earlier states are kept up to this many triangles in all. Undoing further makes the model again from its source.
 const TRIANGLES_TO_KEEP: usize = 12_000_000;
@@ -37,7 +37,8 @@ pub enum Message {
         result: Result<(Stage, Vec<Outcome>)>,
     },
     Measured(Arc<Stage>, Report),
-    Saved(Result<PathBuf>, Option<Vec<Edit>>),
+    /// What to tell the user, and the edits that are now in a file.
+    Saved(Result<String>, Option<Vec<Edit>>),
     FileChanged,
     /// Something that a file dialog asks for.
     Act(super::Action),
@@ -249,6 +250,7 @@ impl Document {
         self.worker.start("Saving", move |progress| {
             let kind = Kind::of(&path);
             let edits = matches!(kind, Ok(Kind::Mesh(_))).then(|| job.edits.clone());
+            let mut left_out = None;
             let saved = kind.and_then(|kind| {
                 let Kind::Mesh(format) = kind else {
                     let renderer = &mut Renderer::new(crate::Backend::Cpu, job.look.screen.samples)?;
@@ -264,13 +266,14 @@ impl Document {
                 if job.source.is_made() {
                     model.stand_on(format.up());
                 }
+                left_out = formats::drop_loose_parts(&mut model, format).map(|warning| format!(": {warning}"));
                 formats::write(&model, &path, progress)
             });
-            Message::Saved(saved.map(|()| path), edits)
+            Message::Saved(saved.map(|()| format!("Saved {}{}", path.display(), left_out.unwrap_or_default())), edits)
         });
     }
 
-    pub fn saved(&mut self, result: &Result<PathBuf, Error>, edits: Option<Vec<Edit>>) {
+    pub fn saved(&mut self, result: &Result<String>, edits: Option<Vec<Edit>>) {
         self.saves_running -= 1;
         if let (Ok(_), Some(edits)) = (result, edits) {
             self.saved_edits = edits;

@@ -121,7 +121,7 @@ impl Viewer {
             if self.is_spinning && !input.is_held(Button::Left) {
                 self.camera.yaw -= RADIANS_A_SECOND * (now - before);
             }
-            if is_animating {
+            if is_animating && now > before {
                 self.document.seconds += f64::from(now - before);
                 self.document.remake(Reason::Animate);
             }
@@ -194,7 +194,7 @@ impl Viewer {
             Message::Saved(result, edits) => {
                 self.document.saved(&result, edits);
                 match result {
-                    Ok(path) => self.tell(Tone::News, format!("Saved {}", path.display())),
+                    Ok(news) => self.tell(Tone::News, news),
                     Err(error) => self.tell(Tone::Error, error),
                 }
             }

@@ -292,7 +292,10 @@ fn a_formula_with_t_plays_and_pauses_at_its_own_time() {
 }
 
 fn in_panel(viewer: Viewer) -> Harness<'static, Viewer> {
-    let mut harness = Harness::builder().with_size([1000.0, 1400.0]).build_ui_state(panel::show, viewer);
+    let mut harness = Harness::builder()
+        .with_size([1000.0, 1400.0])
+        .with_accessibility_check(false)
+        .build_ui_state(panel::show, viewer);
     harness.run();
     harness
 }

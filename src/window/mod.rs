@@ -208,8 +208,11 @@ impl ApplicationHandler for Host<'_> {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some((window, _)) = &self.open {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        // An animation that is made on another thread must not set a faster pace.
+        let is_due =
+            matches!(event_loop.control_flow(), ControlFlow::WaitUntil(next) if next < Instant::now() + SHORTEST_FRAME);
+        if let Some((window, _)) = self.open.as_ref().filter(|_| !is_due) {
             window.request_redraw();
         }
     }

@@ -70,6 +70,14 @@ fn edits_apply_in_the_order_given() {
 }
 
 #[test]
+fn a_loose_edge_is_left_out_of_an_stl_with_a_warning() {
+    let folder = Folder::new();
+    folder.write("a.obj", format!("{TRIANGLE}v 5 5 5\nl 1 4\n"));
+    folder.refuse("a.obj -o a.stl", 0, "1 lines");
+    assert_eq!(folder.json("info a.stl")["area"], 0.5);
+}
+
+#[test]
 fn gifs_have_the_frames_asked_for() {
     let folder = Folder::new();
     for source in ["--size 60x40", "fire", "plot 'sin(x + t)' --steps 9 --size 60x40", "demo boxes --size 60x40"] {

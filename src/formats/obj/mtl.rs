@@ -21,14 +21,7 @@ const AS_IT_IS: Placement = [Vec2::ONE, Vec2::ZERO];
 /// A material as a file states it.
 #[derive(Clone, Default)]
 struct Entry {
-    diffuse: Option<Color>,
-    specular: Option<Color>,
-    emission: Option<Color>,
-    shininess: Option<f32>,
-    opacity: Option<f32>,
-    transparency: Option<f32>,
-    matte: bool,
-    glows_in_places: bool,
+    stated: tobj::Material,
     texture: Option<NamedTexture>,
     placement: Option<Placement>,
 }
@@ -95,22 +88,31 @@ fn find_libraries(from: &Path, line: &str) -> Vec<Result<PathBuf, String>> {
 }
 
 /// Adds a file's materials to those `defined`. Lines that make no sense are skipped, and the first is the error.
+///
+/// tobj gives up at a decimal comma or a name that is not UTF-8, and panics at `Kd 0.5`, so it gets a tidied copy.
 fn parse(text: &[u8], path: &Path, defined: &mut HashMap<Vec<u8>, Entry>) -> crate::Result<()> {
     let mut words = Words::new(text, 0);
     words.eat(BYTE_ORDER_MARK);
-    let (mut entries, mut fault) = (Vec::new(), None);
+    let (mut names, mut tidied, mut fault) = (Vec::new(), String::new(), None);
     while words.find_word() {
         let (offset, keyword) = (words.offset() as usize, words.word().to_ascii_lowercase());
         if keyword == b"newmtl" {
-            entries.push((words.name(), Entry::default()));
-        } else if let Some((_, entry)) = entries.last_mut()
-            && let Err(cause) = entry.set(&keyword, words, path)
-        {
-            fault.get_or_insert((offset, cause));
+            names.push(words.name());
+            tidied += "newmtl next\n";
+        } else if !names.is_empty() {
+            match tidy(&keyword, words) {
+                Ok(statement) => tidied.extend([&statement, "\n"]),
+                Err(cause) => _ = fault.get_or_insert((offset, cause)),
+            }
         }
         words.next_line();
     }
-    for (name, entry) in entries {
+    let (materials, _) = tobj::load_mtl_buf(&mut tidied.as_bytes()).map_err(|cause| crate::Error::file(path, cause))?;
+    for (name, stated) in names.into_iter().zip(materials) {
+        let mut entry = Entry { stated, ..Entry::default() };
+        if let Some(map) = entry.stated.diffuse_texture.take() {
+            entry.set_texture(Words::new(map.as_bytes(), 0), path);
+        }
         defined.entry(name.to_vec()).or_insert(entry);
     }
     fault.map_or(Ok(()), |(offset, cause)| {
@@ -118,27 +120,31 @@ fn parse(text: &[u8], path: &Path, defined: &mut HashMap<Vec<u8>, Entry>) -> cra
     })
 }
 
-impl Entry {
-    fn set(&mut self, keyword: &[u8], mut words: Words, file: &Path) -> Result<(), String> {
-        match keyword {
-            b"kd" => self.diffuse = Some(color(words)?),
-            b"ks" => self.specular = Some(color(words)?),
-            b"ke" => self.emission = Some(color(words)?),
-            b"ns" => self.shininess = Some(finite(&mut words)?.clamp(0.0, 128.0)),
-            b"d" => {
-                words.more();
-                words.eat(b"-halo");
-                self.opacity = Some(finite(&mut words)?);
-            }
-            b"tr" => self.transparency = Some(finite(&mut words)?),
-            b"illum" => self.matte = finite(&mut words)? < 2.0,
-            b"map_ke" => self.glows_in_places = true,
-            b"map_kd" => self.set_texture(words, file),
-            _ => {}
+/// A statement as tobj can read it, or nothing for one that torno has no use for.
+fn tidy(keyword: &[u8], mut words: Words) -> Result<String, String> {
+    Ok(match keyword {
+        [b'k', kind @ (b'd' | b's' | b'e')] => {
+            let Color { r, g, b, .. } = color(words)?;
+            format!("K{} {r} {g} {b}", char::from(*kind))
         }
-        Ok(())
-    }
+        b"ns" => format!("Ns {}", finite(&mut words)?.clamp(0.0, 128.0)),
+        b"d" => {
+            words.more();
+            words.eat(b"-halo");
+            format!("d {}", finite(&mut words)?)
+        }
+        b"tr" => format!("Tr {}", finite(&mut words)?),
+        b"illum" => format!("illum {}", finite(&mut words)? as u8),
+        b"map_ke" => "map_Ke".into(),
+        b"map_kd" => match String::from_utf8_lossy(words.name()).trim() {
+            "" => String::new(),
+            map => format!("map_Kd {map}"),
+        },
+        _ => String::new(),
+    })
+}
 
+impl Entry {
     fn set_texture(&mut self, mut words: Words, file: &Path) {
         let (mut scale, mut offset, mut wrap) = (DVec3::ONE, DVec3::ZERO, Wrap::Repeat);
         let numbers = |words: &mut Words, values: &mut [f64]| {
@@ -169,19 +175,24 @@ impl Entry {
     }
 
     fn material(&self) -> Material {
-        let diffuse = match self.diffuse {
+        let Self { stated, .. } = self;
+        let [diffuse, specular, emission] =
+            [stated.diffuse, stated.specular, stated.emissive].map(|rgb| Some(Color::from(Vec3::from(rgb?))));
+        let transparency = stated.unknown_param.get("Tr").and_then(|clear| clear.parse::<f32>().ok());
+        let diffuse = match diffuse {
             // Maya writes black beside a texture.
             None | Some(Color::BLACK) if self.texture.is_some() => Color::WHITE,
             stated => stated.unwrap_or(Color::gray(0.8)),
         };
         // Some exporters write `Tr 1` for opaque; none means by it that the surface is not there.
-        let opacity = self.opacity.or(self.transparency.filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear));
+        let opacity = stated.dissolve.or(transparency.filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear));
         let mut material = Material::colored(diffuse.with_alpha(opacity.unwrap_or(1.0).clamp(0.0, 1.0)));
-        material.shininess = self.shininess.unwrap_or(material.shininess);
+        material.shininess = stated.shininess.unwrap_or(material.shininess);
         // With no exponent, a highlight would whiten the whole surface.
-        let matte = self.matte || material.shininess < 1.0;
-        material.specular = if matte { Color::BLACK } else { self.specular.unwrap_or(material.specular) };
-        material.emission = self.emission.filter(|_| !self.glows_in_places).unwrap_or(Color::BLACK);
+        let matte = stated.illumination_model.is_some_and(|model| model < 2) || material.shininess < 1.0;
+        material.specular = if matte { Color::BLACK } else { specular.unwrap_or(material.specular) };
+        // A map makes it glow only in places.
+        material.emission = emission.filter(|_| !stated.unknown_param.contains_key("map_Ke")).unwrap_or(Color::BLACK);
         material
     }
 }
