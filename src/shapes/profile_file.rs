@@ -11,6 +11,8 @@ use crate::output::Staged;
 use crate::{Error, Result, printable};
 
 const MAX_BYTES: u64 = 4 << 20;
+/// What a spreadsheet writes for a cell with no value, which must not pass for a comment.
+const CELL_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
 
 impl Profile {
     /// Reads rows of `r,y`. Semicolons, tabs or spaces may separate them instead, and then a comma may mark decimals.
@@ -62,7 +64,10 @@ struct Columns {
 
 impl Table {
     fn add(&mut self, line: &str) -> Result<(), String> {
-        let line = line.split('#').next().unwrap_or_default();
+        let (line, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+        if let Some(error) = CELL_ERRORS.iter().find(|error| comment.starts_with(**error)) {
+            return Err(format!("`{error}` is a spreadsheet's error, not a number"));
+        }
         let fields = fields(line);
         let Some(first) = fields.iter().find(|field| !field.is_empty()) else { return Ok(()) };
         if self.rows.is_empty() {
@@ -100,6 +105,9 @@ impl Table {
     }
 
     fn number(&mut self, field: &str) -> Result<f64, String> {
+        if field.is_empty() {
+            return Err("a cell is empty".into());
+        }
         let value = decimal(field).ok_or_else(|| format!("{} is not a number", shown(field)))?;
         match field.chars().find(|c| matches!(c, '.' | ',')) {
             Some(mark) if *self.mark.get_or_insert(mark) != mark => {

@@ -40,6 +40,8 @@ fn a_bad_row_is_named_by_file_and_line() {
         ("1;0.5\n2;1,200\n", "cup.csv:2: `1,200` has another decimal mark"),
         ("1,0\n-2,1\n", "cup.csv:2: the radius -2 is negative"),
         ("1,0\nnan,1\n", "cup.csv:2: a number is not finite"),
+        ("1,0\n#DIV/0!,1\n2,2\n", "cup.csv:2: `#DIV/0!` is a spreadsheet's error"),
+        ("r,y\n,1\n", "cup.csv:2: a cell is empty"),
         ("r,y\n", "cup.csv: a profile needs"),
         ("1\0,\x000\0", "UTF-8"),
     ];
