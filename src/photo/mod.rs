@@ -5,6 +5,7 @@
 mod camera;
 mod crown;
 mod distance;
+mod matting;
 mod minimise;
 mod overlay;
 mod photograph;

@@ -28,13 +28,13 @@ pub fn write(
     folder: &Path,
     inputs: &[PathBuf],
     photograph: &Photograph,
-    silhouette: Option<&Silhouette>,
+    silhouette: &Silhouette,
     frame: Option<&Frame>,
 ) -> Result<()> {
     let mut pixels = photograph.pixels.clone();
     for (x, y) in pixels.places() {
         let [r, g, b, _] = pixels[(x, y)];
-        let distance = silhouette.map_or(f32::MAX, |silhouette| silhouette.distance(Vec2::new(x as f32, y as f32)));
+        let distance = silhouette.distance(Vec2::new(x as f32, y as f32));
         pixels[(x, y)] = match distance {
             ..0.0 => [r, g, b, 255],
             ..1.2 => OUTLINE,

@@ -38,6 +38,12 @@ impl<T> Plane<T> {
         &self[(((point.x + 0.5) as usize).min(self.width - 1), ((point.y + 0.5) as usize).min(self.height - 1))]
     }
 
+    /// The pixel that is a step from this one, if the picture has it.
+    pub fn neighbour(&self, x: usize, y: usize, (across, down): (isize, isize)) -> Option<(usize, usize)> {
+        let (x, y) = (x.wrapping_add_signed(across), y.wrapping_add_signed(down));
+        (x < self.width && y < self.height).then_some((x, y))
+    }
+
     /// How many pixels lie between this one and the nearest side.
     pub fn inset(&self, x: usize, y: usize) -> usize {
         x.min(y).min(self.width - 1 - x).min(self.height - 1 - y)
@@ -54,6 +60,16 @@ impl Plane<f32> {
         let row = |first: usize| Vec2::from_slice(&self.values[first..first + 2]);
         let between = row(first).lerp(row(first + self.width), share.y);
         between.x + (between.y - between.x) * share.x
+    }
+}
+
+/// Averages each value with its neighbours, which are each of `strides` away in turn.
+pub fn blur(values: &mut [f32], strides: &[usize]) {
+    let mut before = vec![0.0; values.len()];
+    for &stride in strides {
+        before.copy_from_slice(values);
+        let neighbours = before.iter().zip(&before[2 * stride..]);
+        values[stride..].iter_mut().zip(neighbours).for_each(|(value, (a, b))| *value = 0.5 * *value + 0.25 * (a + b));
     }
 }
 

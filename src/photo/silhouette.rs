@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::distance;
-use super::plane::Plane;
+use super::matting::edge_offset;
+use super::plane::{Plane, blur};
 
 /// Pixels kept round the object. Beyond them, distances are estimated.
 const MARGIN: usize = 24;
@@ -17,8 +18,8 @@ pub struct Silhouette {
 }
 
 impl Silhouette {
-    /// From a mask that is not empty.
-    pub fn new(mask: &Plane<bool>) -> Self {
+    /// From a mask, and the photograph that it is of, if there is one.
+    pub fn new(mask: &Plane<bool>, pixels: Option<&Plane<[u8; 4]>>) -> Self {
         let set = mask.places().filter(|&place| mask[place]);
         let [left, top, right, bottom] = set
             .fold([mask.width, mask.height, 0, 0], |[left, top, right, bottom], (x, y)| {
@@ -29,8 +30,13 @@ impl Silhouette {
             let (x, y) = ((left + x).wrapping_sub(MARGIN), (top + y).wrapping_sub(MARGIN));
             x < mask.width && y < mask.height && mask[(x, y)]
         });
-        let distances = smoothed(&distance::signed(&cropped));
         let corner = Vec2::new(left as f32, top as f32) - MARGIN as f32;
+        let mut distances = distance::signed(&cropped);
+        blur(&mut distances.values, &[1, width]);
+        if let Some(pixels) = pixels {
+            distances = snapped(&distances, corner, pixels);
+            blur(&mut distances.values, &[1, width]);
+        }
         let mut outline = Vec::new();
         for (x, y) in distances.places().filter(|&(x, y)| x > 0 && y > 0) {
             let here = distances[(x, y)];
@@ -67,13 +73,16 @@ impl Silhouette {
     }
 }
 
-/// Evens out the steps that pixels leave.
-fn smoothed(distances: &Plane<f32>) -> Plane<f32> {
-    let blurred = |values: &[f32], stride: usize| {
-        let mut result = values.to_vec();
-        let neighbours = values.iter().zip(&values[2 * stride..]);
-        result[stride..].iter_mut().zip(neighbours).for_each(|(mid, (a, b))| *mid = 0.5 * *mid + 0.25 * (a + b));
-        result
-    };
-    Plane { values: blurred(&blurred(&distances.values, 1), distances.width), ..*distances }
+/// Moves the distances near the outline to agree with the photograph's edge.
+fn snapped(rough: &Plane<f32>, corner: Vec2, pixels: &Plane<[u8; 4]>) -> Plane<f32> {
+    Plane::from_fn(rough.width, rough.height, |x, y| {
+        let (here, distance) = (Vec2::new(x as f32, y as f32), rough[(x, y)]);
+        if distance.abs() > 5.0 {
+            return distance;
+        }
+        let slope =
+            Vec2::from(Vec2::AXES.map(|axis| rough.sample(here + 1.5 * axis) - rough.sample(here - 1.5 * axis)));
+        let outward = slope.normalize_or_zero();
+        distance - edge_offset(pixels, corner + here - outward * distance, outward)
+    })
 }

@@ -38,7 +38,9 @@ pub fn candidates(silhouette: &Silhouette, level: Camera) -> Vec<(Camera, [Vec2;
     let refined = peaks.into_iter().take(3).filter_map(|(pitch, [foot, top], _)| {
         let circles = |[pitch, foot, top, foot_rise, top_rise]: [f32; 5]| {
             let ends = ends_at(pitch)?;
-            Some(([ends.circle(0, foot.abs(), foot_rise), ends.circle(1, top.abs(), top_rise)], ends))
+            let most = rough / 2.0 / level.focal();
+            let circle = |end: usize, radius: f32, rise: f32| ends.circle(end, radius.abs(), rise.clamp(-most, most));
+            Some(([circle(0, foot, foot_rise), circle(1, top, top_rise)], ends))
         };
         let (mut best, mut cost) = ([pitch, foot, top, 0.0, 0.0], 0.0);
         for tolerance in [rough, tolerance(silhouette)] {
@@ -49,7 +51,7 @@ pub fn candidates(silhouette: &Silhouette, level: Camera) -> Vec<(Camera, [Vec2;
                 })
             });
         }
-        let circles = circles(best).filter(|([foot, top], _)| foot.y < top.y)?.0;
+        let circles = circles(best)?.0;
         Some((Camera { pitch: best[0], ..level }, circles, -cost / silhouette.outline.len() as f32))
     });
     refined.collect()

@@ -13,14 +13,20 @@ use super::camera::{Camera, LENS_SPREAD, USUAL_LENS};
 use super::minimise::cheapest;
 use super::overlay::{self, Frame};
 use super::photograph::Photograph;
+use super::regions;
+use super::segment::{Mask, Shade};
 use super::silhouette::Silhouette;
 use super::symmetry::{find_axis, refine_axis};
-use super::{regions, segment};
 use crate::shapes::{Profile, check_length};
 use crate::{Error, Progress, Result};
 
-/// The greatest share of the outline that the solid may fail to account for.
-const MOST_UNEXPLAINED: f32 = 0.15;
+/// The shares of the outline that the solid may fail to account for in a good fit, and in any that is used.
+const GOOD: f32 = 0.06;
+const USABLE: f32 = 0.15;
+/// The greatest share of the outline that may be a guess.
+const MOST_GUESSED: f32 = 0.05;
+/// The least height, over the width of the wider end. A flatter fit has taken one circle for both ends.
+const FLATTEST: f32 = 0.08;
 
 /// The outside of the round object in a photograph, from y = 0 to `height`, with the perspective undone.
 ///
@@ -28,23 +34,59 @@ const MOST_UNEXPLAINED: f32 = 0.15;
 /// photograph is written there with the mask and the fit drawn on it, even when the fit is refused.
 pub fn profile(picture: &Path, height: f64, overlays: Option<&Path>, progress: &Progress) -> Result<Profile> {
     check_length("height", height)?;
-    progress.stage("Finding the object", 0);
+    progress.stage("Reading the picture", 0);
     let photograph = Photograph::open(picture)?;
-    let mut mask = segment::mask(&photograph);
-    let fault = segment::fault(&mask);
-    if fault.is_none() {
-        regions::fill_enclosed(&mut mask.values, [mask.width, mask.height, 1]);
+    progress.stage("Finding the object", 0);
+    let mut attempt = Attempt::new(&photograph, Shade::ByEdges);
+    if attempt.doubt() > GOOD {
+        // A sharp shadow may be to blame.
+        let second = Attempt::new(&photograph, Shade::Shadow);
+        if second.doubt() < attempt.doubt() / 2.0 {
+            attempt = second;
+        }
     }
-    let silhouette = Silhouette::new(&mask);
-    progress.stage("Fitting the camera", 0);
-    let turning = fault.is_none().then(|| fit(&photograph, &silhouette)).flatten();
+    let Attempt { silhouette, turning, verdict } = attempt;
     if let Some(folder) = overlays {
         let frame = turning.as_ref().map(|turning| Frame { view: turning.camera.view(0.0), ends: turning.ends });
-        overlay::write(folder, &[picture.into()], &photograph, Some(&silhouette), frame.as_ref())?;
+        overlay::write(folder, &[picture.into()], &photograph, &silhouette, frame.as_ref())?;
     }
-    let cause = "the outline is not that of a round, upright object; a handle, a shadow or the background may be in it";
-    let turning = turning.filter(|turning| turning.unexplained(&silhouette, 4.0) < MOST_UNEXPLAINED);
-    Profile::new(turning.ok_or_else(|| Error::file(picture, fault.unwrap_or(cause)))?.rows(height))
+    verdict.map_err(|cause| Error::file(picture, cause))?;
+    Profile::new(turning.map(|turning| turning.rows(height)).unwrap_or_default())
+}
+
+struct Attempt {
+    silhouette: Silhouette,
+    turning: Option<Turning>,
+    /// The share of the outline that is unexplained, or why nothing should be made.
+    verdict: Result<f32, &'static str>,
+}
+
+impl Attempt {
+    fn new(photograph: &Photograph, shade: Shade) -> Self {
+        let mut mask = Mask::of(&photograph.pixels, shade);
+        if let Some(fault) = mask.fault() {
+            return Self { silhouette: Silhouette::new(&mask.pixels, None), turning: None, verdict: Err(fault) };
+        }
+        regions::fill_enclosed(&mut mask.pixels.values, [mask.pixels.width, mask.pixels.height, 1]);
+        let silhouette = Silhouette::new(&mask.pixels, Some(&photograph.pixels));
+        let turning = fit(photograph, &silhouette);
+        let measures = turning.as_ref().map(|turning| (turning.ends, turning.unexplained(&silhouette, 4.0)));
+        let verdict = match measures.filter(|&(_, unexplained)| unexplained < USABLE) {
+            _ if mask.guessed > MOST_GUESSED => {
+                Err("the object fades into the background; use a background of another colour, and softer light")
+            }
+            None => Err("the outline is not that of a round, upright object; is a handle or a shadow part of it?"),
+            Some(([foot, top], _)) if top.y - foot.y < FLATTEST * 2.0 * foot.x.max(top.x) => {
+                Err("the object's foot cannot be seen; take the picture from lower down")
+            }
+            Some((_, unexplained)) => Ok(unexplained),
+        };
+        Self { silhouette, turning, verdict }
+    }
+
+    fn doubt(&self) -> f32 {
+        self.verdict.unwrap_or(f32::INFINITY)
+    }
 }
 
 /// The camera and solid that best account for the outline, over every likely lens if the file names none.

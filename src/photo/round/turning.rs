@@ -39,16 +39,18 @@ impl Turning {
             })
         };
         // At the very ends, the least error in the outline would narrow the circle a great deal.
-        let inset = (2.0 * tolerance(silhouette) / silhouette.span()).min(0.5);
+        let inset = (2.0 * tolerance(silhouette) / silhouette.span()).min(0.25);
         let ring = |level: usize| {
-            let share = level as f32 / (LEVELS - 1) as f32;
-            let z = ends[0].lerp(ends[1], share.clamp(inset, 1.0 - inset)).y;
+            let z = ends[0].lerp(ends[1], inset + (1.0 - 2.0 * inset) * level as f32 / (LEVELS - 1) as f32).y;
             let halves = (1..=15).map(|bit| 0.5_f32.powi(bit));
             let radius =
                 halves.fold(0.0, |radius, step| if fits(Vec2::new(radius + step, z)) { radius + step } else { radius });
-            Vec2::new(radius, ends[0].lerp(ends[1], share).y)
+            Vec2::new(radius, z)
         };
-        Self { camera, ends, rings: (0..LEVELS).map(ring).collect() }
+        let mut rings: Vec<Vec2> = (0..LEVELS).map(ring).collect();
+        rings.push(rings[LEVELS - 1].with_y(ends[1].y));
+        rings.insert(0, rings[0].with_y(ends[0].y));
+        Self { camera, ends, rings }
     }
 
     /// The share of the outline that the solid's own misses by more than so many tolerances.
@@ -74,14 +76,19 @@ impl Turning {
     pub fn rows(&self, height: f64) -> Vec<DVec2> {
         let [foot, top] = self.ends;
         let mut rings = self.smoothed();
-        let radius_below = |depth: f32| rings.iter().rfind(|ring| ring.y <= top.y - depth).map_or(0.0, |ring| ring.x);
-        let radius = rings[LEVELS - 1].x;
-        let rise = dome_rise(radius, -top.y / (1.0 + radius), radius_below);
+        let last = rings[LEVELS];
+        let radius_below = |depth: f32| {
+            let above = rings.partition_point(|ring| ring.y < last.y - depth).max(1);
+            let [a, b] = [rings[above - 1], rings[above]];
+            a.lerp(b, ((last.y - depth - a.y) / (b.y - a.y)).max(0.0)).x
+        };
+        let rise = dome_rise(last.x, last.x * top.y.abs() + top.y - last.y + 1.0 / self.camera.focal(), radius_below);
         if rise > 0.0 {
+            rings.pop();
             let shares = (0..6).rev().map(|step| step as f32 / 6.0);
-            rings.extend(shares.map(|share| Vec2::new(radius * share, top.y + rise * (1.0 - share * share))));
+            rings.extend(shares.map(|share| Vec2::new(last.x * share, last.y + rise * (1.0 - share * share))));
         }
-        let scale = height / f64::from(top.y + rise - foot.y);
+        let scale = height / f64::from(rings[rings.len() - 1].y - foot.y);
         // Five digits are plenty, and keep a saved profile readable.
         let digits = 10_f64.powf(4.0 - height.log10().floor());
         let scaled = |ring: &Vec2| ((*ring - Vec2::Y * foot.y).as_dvec2() * scale * digits).round() / digits;

@@ -15,9 +15,9 @@ const DEPTHS: usize = 40;
 
 /// Points on the outlines of some of the pictures.
 pub struct Outlines<'a> {
-    pub silhouettes: &'a [&'a Silhouette],
+    pub silhouettes: &'a [Silhouette],
     /// The pictures that take part.
-    pub chosen: &'a [usize],
+    pub chosen: Vec<usize>,
     /// A picture and a pixel of its outline.
     pub points: Vec<(usize, Vec2)>,
     /// Points round all that the object sweeps.
@@ -34,11 +34,11 @@ pub struct Touch {
 
 impl<'a> Outlines<'a> {
     /// With about `count` points in all.
-    pub fn new(silhouettes: &'a [&'a Silhouette], chosen: &'a [usize], swept: &Silhouette, count: usize) -> Self {
+    pub fn new(silhouettes: &'a [Silhouette], chosen: Vec<usize>, swept: &Silhouette, count: usize) -> Self {
         let of = |&picture: &usize| {
             silhouettes[picture].samples(count / chosen.len()).into_iter().map(move |at| (picture, at))
         };
-        Self { silhouettes, chosen, points: chosen.iter().flat_map(of).collect(), swept: swept.samples(200) }
+        Self { silhouettes, points: chosen.iter().flat_map(of).collect(), chosen, swept: swept.samples(200) }
     }
 
     /// The radius of a cylinder that holds the object.
@@ -64,31 +64,28 @@ impl<'a> Outlines<'a> {
         self.points.par_chunks(32).flat_map_iter(touch_all).collect()
     }
 
-    /// For each picture, the share of the outlines that it cuts off by more than `tolerance` pixels.
-    pub fn rejected(&self, turntable: &Turntable, tolerance: f32) -> Vec<f32> {
-        let mut shares = vec![0.0; self.silhouettes.len()];
-        for (_, picture) in self.objections(turntable, tolerance) {
-            shares[picture] += 1.0 / self.points.len() as f32;
-        }
-        shares
-    }
-
-    /// The share of the outlines that any picture cuts off by more than `tolerance` pixels.
-    pub fn unexplained(&self, turntable: &Turntable, tolerance: f32) -> f32 {
-        let objections = self.objections(turntable, tolerance);
-        objections.chunk_by(|a, b| a.0 == b.0).count() as f32 / self.points.len().max(1) as f32
-    }
-
-    /// Each point, by its index, with each picture that cuts it off.
-    fn objections(&self, turntable: &Turntable, tolerance: f32) -> Vec<(usize, usize)> {
-        let (views, mut objections) = (turntable.views(), Vec::new());
-        for (index, touch) in self.touches(turntable, tolerance).iter().enumerate() {
+    /// How well they agree, to within `tolerance` pixels.
+    pub fn agreement(&self, turntable: &Turntable, tolerance: f32) -> Agreement {
+        let (views, each) = (turntable.views(), 1.0 / self.points.len() as f32);
+        let (mut unexplained, mut blame) = (0.0, vec![0.0; views.len()]);
+        for touch in self.touches(turntable, tolerance) {
             let point = touch.point(&views);
             let objects = |&&other: &&usize| self.silhouettes[other].distance(views[other].project(point)) > tolerance;
-            objections.extend(self.chosen.iter().filter(objects).map(|&other| (index, other)));
+            let objectors: Vec<&usize> = self.chosen.iter().filter(objects).collect();
+            unexplained += if objectors.is_empty() { 0.0 } else { each };
+            // Where many object, it is the point that is wrong, and it takes nothing from the solid.
+            objectors.iter().for_each(|&&other| blame[other] += each / objectors.len() as f32);
         }
-        objections
+        let worst = blame.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+        Agreement { unexplained, worst }
     }
+}
+
+pub struct Agreement {
+    /// The share of the outlines that some picture cuts off.
+    pub unexplained: f32,
+    /// The picture that cuts off most, and its share.
+    pub worst: (usize, f32),
 }
 
 impl Touch {
@@ -113,7 +110,7 @@ impl<'a> Ray<'a> {
         let (eye, ray) = (views[picture].eye, views[picture].ray(pixel));
         let seen = |&other: &usize| {
             let projection = &views[other].picture_from_world;
-            (outlines.silhouettes[other], projection.transform_point3a(eye), projection.transform_vector3a(ray))
+            (&outlines.silhouettes[other], projection.transform_point3a(eye), projection.transform_vector3a(ray))
         };
         let mut others: Vec<_> = outlines.chosen.iter().filter(|&&other| other != picture).map(seen).collect();
         // Those that see it from the side rule out a depth soonest.
@@ -153,7 +150,7 @@ impl<'a> Ray<'a> {
 }
 
 /// The cost of being so many tolerances outside a silhouette. It keeps a slight slope, to lead the way from afar.
-pub fn penalty(error: f32) -> f32 {
+fn penalty(error: f32) -> f32 {
     let error = error.max(0.0);
     misfit(error) * (1.0 + 0.05 * error)
 }

@@ -2,33 +2,42 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::photo::overlay;
 use crate::photo::photograph::Photograph;
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
 const COUNTS: std::ops::RangeInclusive<usize> = 12..=180;
+/// Pictures decoded at one time, which bounds the memory that they take at full size.
+const AT_ONCE: usize = 4;
 const READABLE: [&str; 6] = ["jpg", "jpeg", "png", "webp", "bmp", "tga"];
 const UNREADABLE: [&str; 6] = ["heic", "heif", "avif", "dng", "tif", "tiff"];
 
 /// The pictures in a folder, in the order of their names, with 2 before 10.
 pub fn pictures(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let all: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let of_kind = |kinds: [&str; 6]| -> Vec<PathBuf> {
-        let is_wanted = |name: String| {
-            let is_kind = name.rsplit_once('.').is_some_and(|(_, extension)| kinds.contains(&extension));
-            is_kind && !name.starts_with('.') && !name.ends_with(overlay::SUFFIX)
-        };
-        all.iter().filter(|path| is_wanted(name(path)) && path.is_file()).cloned().collect()
+    let of_kind = |kinds: [&str; 6]| {
+        files_in(folder, |path| {
+            let name = path.to_string_lossy().to_lowercase();
+            !name.ends_with(overlay::SUFFIX) && name.rsplit_once('.').is_some_and(|(_, kind)| kinds.contains(&kind))
+        })
     };
-    let mut files = of_kind(READABLE);
+    let files = of_kind(READABLE)?;
     if !COUNTS.contains(&files.len()) {
-        let advice = if of_kind(UNREADABLE).is_empty() { "" } else { "; save the others as JPEG or PNG" };
+        let advice = if of_kind(UNREADABLE)?.is_empty() { "" } else { "; save the others as JPEG or PNG" };
         let (count, least, most) = (files.len(), COUNTS.start(), COUNTS.end());
         return Err(Error::file(folder, format!("has {count} pictures, and a scan needs {least} to {most}{advice}")));
     }
-    files.sort_by_cached_key(|path| (with_padded_numbers(&name(&path.with_extension(""))), path.clone()));
+    Ok(files)
+}
+
+/// The files that `is_wanted` picks, but for hidden ones, by name in any letter case and with 2 before 10.
+fn files_in(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    files.retain(|path| is_wanted(path) && !stem(path).starts_with('.') && path.is_file());
+    files.sort_by_cached_key(|path| (with_padded_numbers(&stem(path)), path.clone()));
     Ok(files)
 }
 
@@ -38,8 +47,21 @@ fn with_padded_numbers(name: &str) -> String {
     runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>32}") } else { run }).collect()
 }
 
+/// Reads them all, and checks that one camera took them.
+pub fn open_all(files: &[PathBuf], progress: &Progress) -> Result<Vec<Photograph>> {
+    progress.stage("Reading the pictures", files.len() as u64);
+    let mut photographs = Vec::new();
+    for some in files.chunks(AT_ONCE) {
+        for photograph in some.par_iter().map(|file| Photograph::open(file)).collect::<Vec<_>>() {
+            photographs.push(photograph?);
+        }
+        progress.advance(some.len() as u64);
+    }
+    check_alike(&photographs).map(|()| photographs)
+}
+
 /// Refuses the first picture whose size or lens is not that of most.
-pub fn check_alike(photographs: &[Photograph]) -> Result<()> {
+fn check_alike(photographs: &[Photograph]) -> Result<()> {
     let sizes = |one: &Photograph| Some(format!("is {}x{}", one.full_size[0], one.full_size[1]));
     let lenses = |one: &Photograph| one.lens.map(|lens| format!("has a {lens} mm lens"));
     for describe in [sizes, lenses] {

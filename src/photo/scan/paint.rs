@@ -3,15 +3,15 @@
 use glam::{Vec2, Vec3A, Vec4};
 use rayon::prelude::*;
 
-use super::Shot;
+use super::hull::Witness;
 use crate::Progress;
 use crate::mesh::Mesh;
 use crate::photo::camera::{View, pixel};
-use crate::photo::photograph::rgb;
+use crate::photo::photograph::{Photograph, rgb};
 use crate::photo::plane::Plane;
 
 /// `spacing` is about how far apart neighbouring vertices are.
-pub fn paint(mesh: &mut Mesh, sources: &[(&Shot, View)], spacing: f32, progress: &Progress) {
+pub fn paint(mesh: &mut Mesh, photographs: &[Photograph], witnesses: &[Witness], spacing: f32, progress: &Progress) {
     let mut normals = vec![Vec3A::ZERO; mesh.positions.len()];
     for &triangle in &mesh.triangles {
         let [a, b, c] = mesh.corners(triangle).map(Vec3A::from);
@@ -19,15 +19,17 @@ pub fn paint(mesh: &mut Mesh, sources: &[(&Shot, View)], spacing: f32, progress:
     }
     // Each vertex's colours times their weights, and the sum of the weights.
     let mut sums = vec![Vec4::ZERO; mesh.positions.len()];
-    for (shot, view) in sources {
-        let depths = Depths::of(mesh, view, spacing, shot.photograph.pixels.size());
+    progress.stage("Colouring", witnesses.len() as u64);
+    for Witness { picture, silhouette, view } in witnesses {
+        let pixels = &photographs[*picture].pixels;
+        let depths = Depths::of(mesh, view, spacing, pixels.size());
         (&mut sums, &mesh.positions, &normals).into_par_iter().with_min_len(1 << 12).for_each(
             |(sum, &position, normal)| {
                 let facing = normal.normalize_or_zero().dot((view.eye - Vec3A::from(position)).normalize());
                 let seen = view.picture_from_world.transform_point3a(position.into());
                 // Pixels at the outline are partly background.
-                if facing > 0.05 && depths.shows(seen, spacing) && shot.silhouette.distance(pixel(seen)) < -1.5 {
-                    *sum += rgb(shot.photograph.pixels.nearest(pixel(seen))).extend(1.0) * facing.powi(8);
+                if facing > 0.05 && depths.shows(seen, spacing) && silhouette.distance(pixel(seen)) < -1.5 {
+                    *sum += rgb(pixels.nearest(pixel(seen))).extend(1.0) * facing.powi(8);
                 }
             },
         );

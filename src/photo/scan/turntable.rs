@@ -8,7 +8,8 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::coherence::{Outlines, Touch, penalty, weight};
+use super::coherence::{Outlines, Touch, weight};
+use super::equations::Equations;
 use crate::Progress;
 use crate::photo::camera::{Camera, LENS_SPREAD, USUAL_LENS, View};
 use crate::photo::minimise::cheapest;
@@ -31,7 +32,7 @@ pub struct Turntable {
 
 impl Turntable {
     pub fn fit(
-        silhouettes: &[&Silhouette],
+        silhouettes: &[Silhouette],
         swept: &Silhouette,
         size: Vec2,
         lens: Option<f32>,
@@ -42,7 +43,7 @@ impl Turntable {
         let all: Vec<usize> = (0..count).collect();
         let some: Vec<usize> = (0..count.min(16)).map(|i| i * count / count.min(16)).collect();
         let (rough, fine) =
-            (Outlines::new(silhouettes, &some, swept, 900), Outlines::new(silhouettes, &all, swept, 4000));
+            (Outlines::new(silhouettes, some, swept, 900), Outlines::new(silhouettes, all, swept, 4000));
         let prior = lens.map_or((USUAL_LENS, LENS_SPREAD), |lens| (lens, RECORDED_SPREAD));
         let level = find_axis(swept, size, prior.0);
         let stage = |outlines, share: f32, is_even| Stage {
@@ -59,11 +60,8 @@ impl Turntable {
                 angles: angles.clone(),
             };
             let first = stage(&rough, 0.03, true);
-            let starts = (4..=60)
-                .step_by(8)
-                .map(at)
-                .map(|start| (first.cost(&start).0, start))
-                .map(|(cost, start)| (start, cost));
+            let priced = |start: Self| (start.clone(), first.cost(&start).0);
+            let starts = (4..=60).step_by(8).map(at).map(priced);
             let start = cheapest(starts).map_or(at(0), |(start, _)| start);
             let even = stage(&rough, 0.01, true).improve(first.improve(start).0).0;
             progress.advance(1);
@@ -75,7 +73,7 @@ impl Turntable {
         });
         let [(anticlockwise, its_cost), (clockwise, cost)] = each_way;
         let [even, mut free] = if cost < its_cost { clockwise } else { anticlockwise };
-        free.interpolate_between(&some);
+        free.interpolate_between(&rough.chosen);
 
         let (even, even_cost) = stage(&fine, 0.003, true).improve(even);
         progress.advance(1);
@@ -85,10 +83,6 @@ impl Turntable {
         progress.advance(2);
         // Free angles always fit a little better, if only by following the noise.
         if free_cost < 0.8 * even_cost { free } else { even }
-    }
-
-    pub fn view(&self, picture: usize) -> View {
-        self.camera.view(self.angles[picture])
     }
 
     pub fn views(&self) -> Vec<View> {
@@ -177,7 +171,7 @@ impl Stage<'_> {
     fn expectations(&self, turntable: &Turntable) -> Vec<(f32, Vec<(usize, f32)>)> {
         let (lens, spread) = self.lens;
         let mut all = vec![(0.3 * (turntable.camera.lens / lens).ln() / spread, vec![(3, 0.3 / spread)])];
-        let (angles, chosen) = (&turntable.angles, self.outlines.chosen);
+        let (angles, chosen) = (&turntable.angles, &self.outlines.chosen);
         let step = TAU / angles.len() as f32 * angles[chosen[chosen.len() / 2]].signum();
         for pair in chosen.windows(2).filter(|_| !self.is_even) {
             let even = step * (pair[1] - pair[0]) as f32;
@@ -207,7 +201,7 @@ impl Stage<'_> {
                 let error_at = |pixel: Vec2| self.outlines.silhouettes[other].distance(pixel) / self.tolerance;
                 let at = views[other].project(point);
                 let error = error_at(at);
-                if penalty(error) == 0.0 {
+                if error <= 0.0 {
                     continue;
                 }
                 let root = weight(error).sqrt();
@@ -234,43 +228,5 @@ impl Stage<'_> {
         let mut equations = parts.into_iter().fold(Equations::new(unknowns), Equations::merged);
         self.expectations(turntable).iter().for_each(|(error, slopes)| equations.add(*error, slopes, 1.0));
         equations
-    }
-}
-
-/// The normal equations of a least-squares problem. Each row ends with its right-hand side.
-struct Equations(Vec<Vec<f64>>);
-
-impl Equations {
-    fn new(unknowns: usize) -> Self {
-        Self(vec![vec![0.0; unknowns + 1]; unknowns])
-    }
-
-    /// Adds a squared error, given its slope in each unknown that it depends on.
-    fn add(&mut self, error: f32, slopes: &[(usize, f32)], weight: f64) {
-        let last = self.0.len();
-        for &(unknown, slope) in slopes {
-            let (row, slope) = (&mut self.0[unknown], weight * f64::from(slope));
-            slopes.iter().for_each(|&(other, its)| row[other] += slope * f64::from(its));
-            row[last] -= slope * f64::from(error);
-        }
-    }
-
-    fn merged(mut self, other: Self) -> Self {
-        self.0.iter_mut().flatten().zip(other.0.iter().flatten()).for_each(|(sum, term)| *sum += term);
-        self
-    }
-
-    /// The changes that make the errors least, shortened by `damping`. Gauss-Jordan needs no pivots on such a matrix.
-    fn solve(&self, damping: f64) -> Vec<f32> {
-        let mut rows = self.0.clone();
-        rows.iter_mut().enumerate().for_each(|(i, row)| row[i] = row[i].abs() * (1.0 + damping) + 1.0);
-        for i in 0..rows.len() {
-            let pivot = rows[i].clone();
-            for (_, row) in rows.iter_mut().enumerate().filter(|&(other, _)| other != i) {
-                let factor = row[i] / pivot[i];
-                row.iter_mut().zip(&pivot).for_each(|(entry, its)| *entry -= factor * its);
-            }
-        }
-        rows.iter().enumerate().map(|(i, row)| ((row[rows.len()] / row[i]) as f32).clamp(-0.25, 0.25)).collect()
     }
 }

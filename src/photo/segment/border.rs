@@ -4,6 +4,7 @@
 
 use glam::Vec3A;
 
+use super::Shade;
 use crate::photo::photograph::rgb;
 use crate::photo::plane::Plane;
 
@@ -16,8 +17,24 @@ const SAME_LIGHT: [f32; 2] = [0.92, 1.12];
 const ANY_LIGHT: [f32; 2] = [0.15, 1.5];
 
 /// For each pixel: strongly positive for a colour that is new, and faintly for one that is only dimmer or brighter.
-pub fn evidence(pixels: &Plane<[u8; 4]>) -> Plane<f32> {
-    let samples = samples(pixels);
+pub fn evidence(pixels: &Plane<[u8; 4]>, shade: Shade) -> Plane<f32> {
+    let mut samples = samples(pixels);
+    let first = against(&samples, pixels, shade);
+
+    // A colour that is rare at the border and common in what stands out is the object's, where it leaves the frame.
+    let standing_out = pixels.values.iter().zip(&first.values).filter(|(_, evidence)| **evidence > 2.0);
+    let stride = standing_out.clone().count() / 200 + 1;
+    let object: Vec<Vec3A> = standing_out.step_by(stride).map(|(pixel, _)| rgb(pixel)).collect();
+    let border: Vec<Vec3A> = samples.iter().map(|&(_, colour)| colour).collect();
+    let share = |colours: &[Vec3A], like: Vec3A| {
+        colours.iter().map(|&colour| 1.0 - novelty(colour, &[like], [0.5, 2.0])).sum::<f32>() / colours.len() as f32
+    };
+    samples.retain(|&(_, colour)| !(share(&object, colour) > 0.2 && share(&border, colour) < 0.2));
+    if samples.len() == border.len() { first } else { against(&samples, pixels, shade) }
+}
+
+fn against(samples: &[(usize, Vec3A)], pixels: &Plane<[u8; 4]>, shade: Shade) -> Plane<f32> {
+    let same_light = if shade == Shade::ByEdges { SAME_LIGHT } else { [ANY_LIGHT[0], SAME_LIGHT[1]] };
     let mut values = Vec::with_capacity(pixels.values.len());
     for (row, y) in pixels.values.chunks(pixels.width).zip(0..) {
         let mut near: Vec<Vec3A> = Vec::new();
@@ -27,11 +44,11 @@ pub fn evidence(pixels: &Plane<[u8; 4]>) -> Plane<f32> {
             }
         }
         values.extend(row.iter().map(|pixel| {
-            let [dimmed, new] = [SAME_LIGHT, ANY_LIGHT].map(|light| novelty(rgb(pixel), &near, light));
+            let [dimmed, new] = [same_light, ANY_LIGHT].map(|light| novelty(rgb(pixel), &near, light));
             -0.3 + 0.8 * dimmed + 2.5 * new
         }));
     }
-    Plane { values, ..pixels.map(|_| 0.0) }
+    Plane { values, width: pixels.width, height: pixels.height }
 }
 
 /// From 0 for a colour that one of `known` could be in that range of light, to 1 for a colour well clear of them all.

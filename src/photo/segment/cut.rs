@@ -22,13 +22,12 @@ pub fn cut(pixels: &Plane<[u8; 4]>, mask: &mut Plane<bool>, evidence: impl Fn(us
     let edge = edge_contrast(pixels);
     for (node, &(x, y)) in nodes.iter_mut().zip(&places) {
         for (way, (dx, dy)) in STEPS.into_iter().enumerate() {
-            let (other, length) =
-                ((x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)), ((dx * dx + dy * dy) as f32).sqrt());
+            let length = ((dx * dx + dy * dy) as f32).sqrt();
             let most = SMOOTHNESS * UNIT / length;
-            if other.0 >= pixels.width || other.1 >= pixels.height {
+            let Some(other) = pixels.neighbour(x, y, (dx, dy)) else {
                 node.excess -= (most / 4.0) as i32;
                 continue;
-            }
+            };
             let contrast = contrast(&pixels[(x, y)], &pixels[other]) / (edge * length);
             let cost = (most / (1.0 + contrast * contrast)) as i32;
             match numbers[other] {
@@ -38,6 +37,18 @@ pub fn cut(pixels: &Plane<[u8; 4]>, mask: &mut Plane<bool>, evidence: impl Fn(us
         }
     }
     places.into_iter().zip(least_cut(nodes)).for_each(|(place, is_object)| mask[place] = is_object);
+}
+
+/// The share of a mask's boundary that follows no edge.
+pub fn share_off_edges(pixels: &Plane<[u8; 4]>, mask: &Plane<bool>) -> f32 {
+    let (edge, mut off, mut all) = (edge_contrast(pixels), 0.0, 0.0);
+    for (x, y) in mask.places().filter(|&place| mask[place]) {
+        for outside in STEPS[..4].iter().filter_map(|&step| mask.neighbour(x, y, step)).filter(|&other| !mask[other]) {
+            off += f32::from(contrast(&pixels[(x, y)], &pixels[outside]) < edge);
+            all += 1.0;
+        }
+    }
+    off / f32::max(all, 1.0)
 }
 
 /// How much two colours differ. Brightness alone counts for less, since shadows change it too.

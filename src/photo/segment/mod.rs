@@ -2,65 +2,83 @@
 //! (Rother, Kolmogorov and Blake, "GrabCut", 2004). The cuts are made small, and only the last at full size.
 
 mod border;
+mod colours;
 mod cut;
 mod flow;
 mod mixture;
 
-use glam::{Vec2, Vec3A};
+use glam::Vec2;
 
+use self::colours::{Colours, SUREST};
 use self::cut::cut;
-use self::mixture::Mixture;
-use super::photograph::{Photograph, rgb};
 use super::plane::{Plane, reduced};
 use super::{distance, regions};
 
 const SMALL_SIDE: usize = 300;
 const ROUNDS: usize = 3;
-/// The most that one pixel's colour can count for.
-const SUREST: f32 = 3.0;
-/// The same for a colour that a shadow could have. Edges then decide, for a shadow's are soft.
-const SUREST_IN_SHADE: f32 = 0.3;
 /// The least share of a picture that an object covers.
 const SMALLEST: f32 = 0.002;
 
-/// The object's pixels, in one piece: where the picture is opaque, if it has any transparency.
-pub fn mask(photograph: &Photograph) -> Plane<bool> {
-    let pixels = &photograph.pixels;
-    let is_cut_out = pixels.values.iter().filter(|pixel| pixel[3] < 128).count() > pixels.values.len() / 100;
-    let mut mask = if is_cut_out { pixels.map(|pixel| pixel[3] >= 128) } else { by_colour(pixels) };
-    keep_largest(&mut mask);
-    mask
+/// What to make of a colour that is only a darker form of the background's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shade {
+    /// It is the object if edges enclose it, as they do a grey object and do not a soft shadow.
+    ByEdges,
+    /// It is a shadow, however sharp.
+    Shadow,
 }
 
-/// Why a mask is not one whole object, if it is not.
-pub fn fault(mask: &Plane<bool>) -> Option<&'static str> {
-    if (mask.values.iter().filter(|&&set| set).count() as f32) < SMALLEST * mask.values.len() as f32 {
-        return Some("no object found; let it fill much of the frame, against a plain background of another colour");
+pub struct Mask {
+    /// The object, in one piece.
+    pub pixels: Plane<bool>,
+    /// The share of its outline where the picture has no edge, so that it is a guess.
+    pub guessed: f32,
+}
+
+impl Mask {
+    /// Where the picture is opaque, if it has been cut out, and otherwise what stands out from its border.
+    pub fn of(pixels: &Plane<[u8; 4]>, shade: Shade) -> Self {
+        let is_cut_out = pixels.values.iter().filter(|pixel| pixel[3] < 128).count() > pixels.values.len() / 100;
+        let found = if is_cut_out { None } else { by_colour(pixels, shade) };
+        let mut mask =
+            found.unwrap_or_else(|| Self { pixels: pixels.map(|pixel| is_cut_out && pixel[3] >= 128), guessed: 0.0 });
+        keep_largest(&mut mask.pixels);
+        mask
     }
-    let touches = mask.places().any(|(x, y)| mask[(x, y)] && mask.inset(x, y) == 0);
-    touches.then_some("the object leaves the frame; there must be background all round it")
+
+    /// Why it is not one whole object, if it is not.
+    pub fn fault(&self) -> Option<&'static str> {
+        let mask = &self.pixels;
+        if (mask.values.iter().filter(|&&set| set).count() as f32) < SMALLEST * mask.values.len() as f32 {
+            return Some("no object found; it must be large and whole in the frame, on a background of another colour");
+        }
+        let touches = mask.places().any(|(x, y)| mask[(x, y)] && mask.inset(x, y) == 0);
+        touches.then_some("the object leaves the frame; there must be background all round it")
+    }
 }
 
 fn keep_largest(mask: &mut Plane<bool>) {
     regions::keep_largest(&mut mask.values, [mask.width, mask.height, 1]);
 }
 
-fn by_colour(pixels: &Plane<[u8; 4]>) -> Plane<bool> {
+fn by_colour(pixels: &Plane<[u8; 4]>, shade: Shade) -> Option<Mask> {
     let small = reduced(&pixels.values, pixels.width, SMALL_SIDE);
-    let (guess, mut mask) = (border::evidence(&small), small.map(|_| false));
+    let (guess, mut mask) = (border::evidence(&small, shade), small.map(|_| false));
     cut(&small, &mut mask, |x, y| Some(guess[(x, y)]));
     let mut round = 0;
     let (colours, distances) = loop {
         keep_largest(&mut mask);
         let distances = distance::signed(&mask);
-        let Some(colours) = Colours::learn(&small, &distances) else { return pixels.map(|_| false) };
+        let colours = Colours::learn(&small, &distances, shade)?;
         if round == ROUNDS {
             break (colours, distances);
         }
-        let evidence = Plane::from_fn(small.width, small.height, |x, y| colours.evidence(&small[(x, y)]));
-        cut(&small, &mut mask, |x, y| Some(evidence[(x, y)]).filter(|&e| e > -SUREST || distances[(x, y)] < 12.0));
+        cut(&small, &mut mask, |x, y| {
+            Some(colours.evidence(&small, x, y)).filter(|&evidence| evidence > -SUREST || distances[(x, y)] < 12.0)
+        });
         round += 1;
     };
+    let guessed = cut::share_off_edges(&small, &mask);
 
     // Thin parts and narrow gaps may have been lost, so pixels farther from the edge are in doubt if their colour is.
     let factor = (pixels.width / small.width) as f32;
@@ -69,37 +87,8 @@ fn by_colour(pixels: &Plane<[u8; 4]>) -> Plane<bool> {
     let mut mask = distances.map(|&distance| distance < 0.0);
     cut(pixels, &mut mask, |x, y| {
         let distance = distances[(x, y)];
-        let evidence = (distance.abs() < 6.0).then(|| colours.evidence(&pixels[(x, y)]))?;
+        let evidence = (distance.abs() < 6.0).then(|| colours.evidence(pixels, x, y))?;
         (distance.abs() < 2.0 || evidence * distance > 0.0).then_some(evidence)
     });
-    mask
-}
-
-struct Colours {
-    object: Mixture,
-    background: Mixture,
-    /// The background's main colours.
-    backdrop: Vec<Vec3A>,
-}
-
-impl Colours {
-    /// From the pixels that are clear of the edge. `None` if either side has too few.
-    fn learn(pixels: &Plane<[u8; 4]>, distances: &Plane<f32>) -> Option<Self> {
-        let mixture = |side: f32| {
-            let clear = pixels.values.iter().zip(&distances.values).filter(|(_, distance)| *distance * side > 1.0);
-            let count = clear.clone().count();
-            (count > 20).then(|| Mixture::of(clear.step_by(count / 4000 + 1).map(|(pixel, _)| rgb(pixel)).collect()))
-        };
-        let background = mixture(1.0)?;
-        Some(Self { object: mixture(-1.0)?, backdrop: background.means(), background })
-    }
-
-    fn evidence(&self, pixel: &[u8; 4]) -> f32 {
-        let colour = rgb(pixel);
-        let evidence = (self.background.cost(colour) - self.object.cost(colour)).clamp(-SUREST, SUREST);
-        if evidence <= SUREST_IN_SHADE {
-            return evidence;
-        }
-        evidence.min(SUREST_IN_SHADE + SUREST * border::novelty(colour, &self.backdrop, [0.0, 1.0]))
-    }
+    Some(Mask { pixels: mask, guessed })
 }
