@@ -174,7 +174,7 @@ impl<'a, S: Simd> Shader<'a, S> {
                 let matrix = &instance.eye_from_model;
                 let position = Vec3x8::load(simd, &page.vertices.positions[block])
                     .transform(&matrix.matrix3, matrix.translation.into());
-                let normal = Vec3x8::load(simd, &page.vertices.normals[block]);
+                let normal = Vec3x8::load_whole(simd, &page.vertices.normals[block]);
                 let normal = normal.transform(&self.placement.normal_matrix, glam::Vec3::ZERO).normalize();
                 if self.pixel_lighting.is_some() {
                     self.varyings.position.set_block(local, position);

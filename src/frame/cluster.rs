@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::geometry::{Cluster, MAX_STROKES, MAX_TRIANGLES, MAX_VERTICES, Page, Primitive, Vertices};
+use super::geometry::{Cluster, MAX_STROKES, MAX_TRIANGLES, MAX_VERTICES, NORMAL_LENGTH, Page, Primitive, Vertices};
 use super::order::{self, Keyed};
 use crate::math::Bounds;
-use crate::math::lanes::{Block, LANES, set_lane};
+use crate::math::lanes::{Block, LANES, Vec3x8, set_lane, with_simd};
 use crate::mesh::Mesh;
 use crate::mesh::normals::Normals;
 
 /// With three vertices each at worst, a page's buffers stay under 20 MB: well inside any GPU's limits.
 const MAX_PAGE_PRIMITIVES: usize = 1 << 17;
 /// Slots in the table that finds a vertex again within a cluster.
-const SLOTS: usize = 2048;
+const SLOTS: usize = 8192;
 
 /// The order that primitives are packed in.
 #[derive(Clone, Copy)]
@@ -173,10 +175,28 @@ fn copy_vertices(source: &Source, vertices: &[u32]) -> Vertices {
         |vertex: u32| if (vertex as usize) < mesh.positions.len() { vertex } else { normals.vertex(vertex).0 } as usize;
     Vertices {
         positions: blocks(vertices, |vertex| mesh.positions[original(vertex)]),
-        normals: if source.has_normals() { blocks(vertices, |vertex| normals.vertex(vertex).1) } else { Vec::new() },
+        normals: if source.has_normals() {
+            packed(&blocks(vertices, |vertex| normals.vertex(vertex).1))
+        } else {
+            Vec::new()
+        },
         colors: copies(&mesh.colors, vertices.iter().map(|&vertex| original(vertex))),
         uvs: copies(&mesh.uvs, vertices.iter().map(|&vertex| original(vertex))),
     }
+}
+
+fn packed(normals: &[Block]) -> Vec<[[i16; LANES]; 3]> {
+    let mut packed = vec![[[0; LANES]; 3]; normals.len()];
+    with_simd!(simd => {
+        for (block, packed) in normals.iter().zip(&mut packed) {
+            let Vec3x8 { x, y, z } = Vec3x8::load(simd, block).normalize();
+            for (axis, packed) in [x, y, z].into_iter().zip(packed) {
+                let whole: i32x8<_> = (axis * NORMAL_LENGTH).round_ties_even().to_int();
+                *packed = <[i32; LANES]>::from(whole).map(|whole| whole as i16);
+            }
+        }
+    });
+    packed
 }
 
 fn bounds(positions: &[Block]) -> Bounds {

@@ -37,7 +37,7 @@ pub fn candidates<'a>(view: &View, draw: &'a Draw) -> Vec<Candidate<'a>> {
             Some(Candidate { draw, page, cluster, instance: instance as u32, rect, nearest, farthest })
         })
     };
-    let clusters_a_page = pages.first().map_or(1, |page| page.clusters.len());
+    let clusters_a_page = pages.first().map_or(1, |page| page.clusters.len().max(1));
     let tasks = (0..draw.instances.len() * pages.len()).into_par_iter();
     tasks.with_min_len(1024usize.div_ceil(clusters_a_page)).flat_map_iter(of_page).collect()
 }

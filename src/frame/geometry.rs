@@ -18,6 +18,8 @@ pub const MAX_TRIANGLES: usize = 192;
 /// The most strokes in a cluster: each is drawn with four vertices.
 pub const MAX_STROKES: usize = MAX_VERTICES / 4;
 
+pub const NORMAL_LENGTH: f32 = 32766.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     Triangles,
@@ -55,7 +57,8 @@ pub struct Page {
 #[derive(Debug, Default)]
 pub struct Vertices {
     pub positions: Vec<Block>,
-    pub normals: Vec<Block>,
+    /// Unit vectors times [`NORMAL_LENGTH`]: far finer than a colour can show, in half the memory of floats.
+    pub normals: Vec<[[i16; LANES]; 3]>,
     pub colors: Vec<[u8; 4]>,
     pub uvs: Vec<Vec2>,
 }
@@ -66,7 +69,9 @@ impl Vertices {
     }
 
     pub fn normal(&self, vertex: usize) -> Option<Vec3> {
-        self.normals.get(vertex / LANES).map(|block| lane(block, vertex % LANES))
+        self.normals
+            .get(vertex / LANES)
+            .map(|block| Vec3::from(block.map(|axis| f32::from(axis[vertex % LANES]))) / NORMAL_LENGTH)
     }
 }
 

@@ -63,6 +63,15 @@ impl<S: Simd> Vec3x8<S> {
     }
 
     #[inline(always)]
+    pub fn load_whole(simd: S, block: &[[i16; LANES]; 3]) -> Self {
+        let mut floats = Block::default();
+        for i in 0..3 * LANES {
+            floats[i / LANES][i % LANES] = block[i / LANES][i % LANES].into();
+        }
+        Self::load(simd, &floats)
+    }
+
+    #[inline(always)]
     pub fn store(self) -> Block {
         [self.x.into(), self.y.into(), self.z.into()]
     }

@@ -27,7 +27,7 @@ impl Ground {
         let up = model.up.axis() as usize;
         // The two level axes.
         let axes = if model.up == Up::Y { [0, 2] } else { [0, 1] };
-        let longest = Some(bounds.size().max_element()).filter(|side| *side > 0.0).unwrap_or(1.0);
+        let longest = Some(bounds.size().max_element()).filter(|side| (1e-30..1e30).contains(side)).unwrap_or(1.0);
         let mut level = bounds.center();
         // Just under the model, so that a flat base does not fight with it.
         level[up] -= bounds.size()[up] / 2.0 + longest * 1e-3;

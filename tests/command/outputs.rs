@@ -78,6 +78,18 @@ fn a_loose_edge_is_left_out_of_an_stl_with_a_warning() {
 }
 
 #[test]
+fn models_of_no_size_or_of_any_size_are_drawn() {
+    let folder = Folder::new();
+    for size in ["0", "1e-44", "1e-25", "1e25"] {
+        folder.write("a.obj", format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3\n"));
+        folder.run("a.obj --style edges --size 64x64 -o a.png");
+    }
+    folder.write("a.obj", "v 1 2 3\nf 1 1 1\n");
+    folder.run("a.obj --style wire --size 64x48 -o a.png");
+    assert_eq!(folder.picture("a.png").height(), 48);
+}
+
+#[test]
 fn gifs_have_the_frames_asked_for() {
     let folder = Folder::new();
     for source in ["--size 60x40", "fire", "plot 'sin(x + t)' --steps 9 --size 60x40", "demo boxes --size 60x40"] {
@@ -163,7 +175,7 @@ fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
     while folder.names_in("").len() == 1 && slow.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    folder.program("sh").args(["-c", &format!("kill -TERM {}", slow.id())]).status().unwrap();
+    folder.program("sh").args(["-c", &format!("kill -INT {}", slow.id())]).status().unwrap();
     assert_eq!(slow.wait().unwrap().code(), Some(130));
     assert_eq!(
         (folder.names_in(""), std::fs::read(folder.path("a.stl")).unwrap()),
