@@ -45,7 +45,6 @@ mod input;
 #[cfg(feature = "cli")]
 mod job;
 mod keyed;
-#[cfg(feature = "cli")]
 mod listing;
 pub mod math;
 pub mod mesh;

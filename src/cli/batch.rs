@@ -69,19 +69,21 @@ impl Batch {
             watch.then(|| Watcher::new(files, move || _ = sender.send(()))).transpose()
         };
         let mut files: Vec<PathBuf> = self.jobs.iter().flat_map(|(job, _)| job.inputs()).collect();
-        // The last watcher lives until its changes are dealt with, so none is missed in between.
-        let mut _earlier = watcher(&files)?;
         loop {
-            files = self.write_all(console);
+            // Made anew, since folders come and go; and first, so that no change during the work is missed.
+            let _during = watcher(&files)?;
+            // A read that fails tells of no side files, so those of earlier reads are still watched.
+            files.extend(self.write_all(console));
+            files.sort();
+            files.dedup();
             if !watch {
                 return Ok(());
             }
-            let current = watcher(&files)?;
+            let _after = watcher(&files)?;
             console.rest();
             console.note("Waiting for a change; Ctrl+C ends.");
             changes.recv().ok();
             changes.try_iter().count();
-            _earlier = current;
         }
     }
 

@@ -13,6 +13,7 @@ use args::{Cli, Command, Files, Pipeline, With};
 use clap::{CommandFactory, Parser};
 use console::Console;
 
+use crate::formats::READ_EXTENSIONS;
 use crate::job::{Job, Source, models_in};
 use crate::{Error, MAX_LIGHTS, Result};
 
@@ -35,7 +36,7 @@ fn run(cli: Cli, console: &Console) -> Result<()> {
             // In a window, a folder opens at its first model, and the rest are a key away.
             let is_browsing =
                 cli.pipeline.output.path.is_none() && matches!(cli.files.paths.as_slice(), [path] if path.is_dir());
-            let mut sources = sources(&cli.files)?;
+            let mut sources = sources(&cli.files, |error| console.fail(error))?;
             sources.truncate(if is_browsing { 1 } else { usize::MAX });
             deliver(sources, cli.pipeline, console)
         }
@@ -82,19 +83,23 @@ fn man_page() -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&page).into())
 }
 
-/// One source for each file that is named, or that is in a folder that is named.
-fn sources(files: &Files) -> Result<Vec<Source>> {
-    let mut paths = Vec::new();
+/// One source for each file that is named, or that is in a folder that is named. A bad folder is passed over.
+fn sources(files: &Files, report: impl Fn(&Error)) -> Result<Vec<Source>> {
+    let (mut sources, mut faults) = (Vec::new(), Vec::new());
     for path in &files.paths {
-        let found = if path.is_dir() { models_in(path)? } else { vec![path.clone()] };
-        if found.is_empty() {
-            return Err(Error::file(path, format!("holds no model ({})", crate::formats::READ_EXTENSIONS.join(", "))));
+        match if path.is_dir() { models_in(path) } else { Ok(vec![path.clone()]) } {
+            Ok(found) if found.is_empty() => {
+                faults.push(Error::file(path, format!("holds no model ({})", READ_EXTENSIONS.join(", "))))
+            }
+            Ok(found) => {
+                sources.extend(found.into_iter().map(|path| Source::Files { paths: vec![path], format: files.format }))
+            }
+            Err(error) => faults.push(error),
         }
-        paths.extend(found);
     }
-    let sources: Vec<Source> =
-        paths.into_iter().map(|path| Source::Files { paths: vec![path], format: files.format }).collect();
-    Ok(if sources.is_empty() { vec![Source::Suzanne] } else { sources })
+    let fatal = faults.pop_if(|_| sources.is_empty());
+    faults.iter().for_each(report);
+    fatal.map_or(Ok(if sources.is_empty() { vec![Source::Suzanne] } else { sources }), Err)
 }
 
 /// All of them as one model.
@@ -126,7 +131,7 @@ fn deliver(sources: Vec<Source>, pipeline: Pipeline, console: &Console) -> Resul
 pub(crate) fn parse_job(command: &str) -> Job {
     let cli = Cli::try_parse_from(shlex::split(command).unwrap()).unwrap_or_else(|error| panic!("{command}: {error}"));
     let (source, pipeline) = match cli.command {
-        None => (joined(sources(&cli.files).unwrap()), cli.pipeline),
+        None => (joined(sources(&cli.files, |_| ()).unwrap()), cli.pipeline),
         Some(Command::Plot(with)) => (with.source.into(), with.pipeline),
         Some(Command::Lathe(with)) => (with.source.into(), with.pipeline),
         Some(Command::Relief(with)) => (with.source.into(), with.pipeline),

@@ -33,7 +33,7 @@ fn for_each(
     console: &Console,
     mut report: impl FnMut(&Job) -> Result<()>,
 ) -> Result<()> {
-    for source in sources(files)? {
+    for source in sources(files, |error| console.fail(error))? {
         if let Err(error) = report(&Job { source, edits: edits.into(), look: look.clone() }) {
             console.fail(&error);
         }
@@ -95,7 +95,7 @@ pub fn compare(args: CompareArgs, console: &Console) -> Result<()> {
         if Kind::of(path)? != Kind::Png {
             return Err(Error::file(path, "a comparison is written as a PNG"));
         }
-        if sources(&files)?.len() > 1 && !batch::is_pattern(path) {
+        if sources(&files, |_| ())?.len() > 1 && !batch::is_pattern(path) {
             return Err(Error::file(path, "would be written for every input; put {name} in it"));
         }
     }

@@ -36,6 +36,7 @@ impl Writer<'_> {
 
         progress.stage("Preparing", 0);
         let (stage, look) = (Stage::new(built.model)?, &job.look);
+        let stage = if kind == Kind::Gif { stage.with_room_for(job) } else { stage };
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
             empty => empty.insert(Renderer::new(look.screen.backend, look.screen.samples)?),

@@ -81,12 +81,18 @@ impl Planes {
             depths[sample] = x.to_float::<f32x8<S>>().mul_add(self.depth[0], y.to_float::<f32x8<S>>() * self.depth[1]);
         }
 
-        let width = self.end.x - self.first.x;
-        for row in 0..self.end.y - self.first.y {
-            let row_start = self.start + self.down * (row as i32 * STAMP_HEIGHT);
+        let UVec2 { x: width, y: height } = self.end - self.first;
+        let is_wide = width > WIDE;
+        let (across, down) = (self.across * STAMP_WIDTH, self.down * STAMP_HEIGHT);
+        // From a stamp's corner to wherever in it each edge function is greatest.
+        let best = across.max(IVec3::ZERO) + down.max(IVec3::ZERO);
+        let best_in_row = best + across.max(IVec3::ZERO) * (width as i32 - 1);
+        let columns = Steps::new(across, width);
+        for row in if is_wide { Steps::new(down, height).inside(self.start + best_in_row) } else { 0..height } {
+            let row_start = self.start + down * row as i32;
             let row_depth = self.depth[2] + self.depth[1] * (row as i32 * STAMP_HEIGHT) as f32;
-            for column in if width > WIDE { self.columns(row_start, width) } else { 0..width } {
-                let start = row_start + self.across * (column as i32 * STAMP_WIDTH);
+            for column in if is_wide { columns.inside(row_start + best) } else { 0..width } {
+                let start = row_start + across * column as i32;
                 let depth = row_depth + self.depth[0] * (column as i32 * STAMP_WIDTH) as f32;
                 let stamp = self.first + UVec2::new(column, row);
                 let mut coverage = Coverage { stamp, covered: [zero.simd_eq(0); N], depth: depths };
@@ -99,15 +105,28 @@ impl Planes {
             }
         }
     }
+}
 
-    /// The stamps of one row that no edge rules out.
+/// A run of stamps along which each edge function changes steadily.
+struct Steps {
+    /// How many stamps it takes each to fall by 1.
+    per_unit: Vec3A,
+    count: u32,
+}
+
+impl Steps {
     #[inline(always)]
-    fn columns(&self, row_start: IVec3, width: u32) -> std::ops::Range<u32> {
-        let best_corner = self.across.max(IVec3::ZERO) * STAMP_WIDTH + self.down.max(IVec3::ZERO) * STAMP_HEIGHT;
-        let across = self.across.as_vec3a();
-        let crossing = -(row_start + best_corner).as_vec3a() / (across * STAMP_WIDTH as f32);
-        let first = Vec3A::select(across.cmpgt(Vec3A::ZERO), crossing, Vec3A::NEG_ONE).max_element();
-        let last = Vec3A::select(across.cmplt(Vec3A::ZERO), crossing, Vec3A::splat(width as f32)).min_element();
-        (first + 0.999) as u32..((last + 1.001) as u32).min(width)
+    fn new(slopes: IVec3, count: u32) -> Self {
+        // An edge with no slope is taken to fall ever so slowly, so that it rules out all of the run or none.
+        Self { per_unit: -1.0 / (slopes.as_vec3a() - 1e-3), count }
+    }
+
+    /// The stamps where no edge function is negative, given their values at the first.
+    #[inline(always)]
+    fn inside(&self, values: IVec3) -> std::ops::Range<u32> {
+        let (crossing, rises) = ((values.as_vec3a() + 0.5) * self.per_unit, self.per_unit.cmplt(Vec3A::ZERO));
+        let first = Vec3A::select(rises, crossing, Vec3A::NEG_ONE).max_element();
+        let last = Vec3A::select(rises, Vec3A::splat(self.count as f32), crossing).min_element();
+        (first + 0.99) as u32..((last + 1.01) as u32).min(self.count)
     }
 }

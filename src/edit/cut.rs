@@ -4,7 +4,7 @@
 //! the edge that the removed part leaves in the plane, so faces and vertices in the plane need no special case.
 
 use glam::{DVec2, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::look::Look;
 use super::surface::{Corner, Surface};
@@ -193,7 +193,9 @@ impl Knife {
         let heading = |edge: usize| flat(rim[edge].to) - flat(rim[edge].from.vertex);
         // Where outlines touch, the sharpest turn to the left keeps them from crossing.
         let turn_right = |edge, next| -heading(edge).perp_dot(heading(next)).atan2(heading(edge).dot(heading(next)));
-        let loops = trace_loops(&rim.iter().map(|rim| [rim.from.vertex, rim.to]).collect::<Vec<_>>(), turn_right);
+        let mut edges: Vec<[u32; 2]> = rim.iter().map(|rim| [rim.from.vertex, rim.to]).collect();
+        bridge_hairline_gaps(&mut edges, flat, 16.0 * f64::from(self.surface.precision()));
+        let loops = trace_loops(&edges, turn_right);
         self.uncapped = rim.len() - loops.iter().map(Vec::len).sum::<usize>();
 
         let (mut numbers, mut used) = (FxHashMap::default(), Vec::new());
@@ -223,6 +225,19 @@ impl Knife {
             surface.add_face(corners, first.material);
         }
         self.uncapped == 0
+    }
+}
+
+/// Leads each loose end of an outline to a loose start within `reach`: CAD exports often differ in their last bits.
+fn bridge_hairline_gaps(edges: &mut [[u32; 2]], place: impl Fn(u32) -> DVec2, reach: f64) {
+    let [starts, ends] = [0, 1].map(|side| edges.iter().map(|edge| edge[side]).collect::<FxHashSet<u32>>());
+    let mut loose: Vec<u32> = starts.difference(&ends).copied().collect();
+    loose.sort_by(|&a, &b| place(a).x.total_cmp(&place(b).x).then(a.cmp(&b)));
+    for [_, end] in edges.iter_mut().filter(|[_, end]| !starts.contains(end)) {
+        let at = place(*end);
+        let alongside = loose[loose.partition_point(|&start| place(start).x < at.x - reach)..].iter();
+        let mut alongside = alongside.take_while(|&&start| place(start).x <= at.x + reach);
+        *end = alongside.find(|&&start| place(start).distance(at) <= reach).map_or(*end, |start| *start);
     }
 }
 

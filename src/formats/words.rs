@@ -40,6 +40,11 @@ impl<'a> Words<'a> {
         self.rest.first().copied().unwrap_or(b'\n')
     }
 
+    /// Whether not even a line end is left.
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     /// Passes `prefix`, if that comes next.
     #[inline(always)]
     pub fn eat<const N: usize>(&mut self, prefix: &[u8; N]) -> bool {

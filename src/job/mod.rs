@@ -32,8 +32,7 @@ pub struct Built {
 impl Job {
     /// The edited model, `seconds` after the source's own time. A made shape stands on `up`, unless the look names one.
     pub fn build(&self, up: Up, seconds: f64, progress: &Progress) -> Result<Built> {
-        let mut model = self.source.build(self.look.up.unwrap_or(up), seconds, progress)?;
-        model.up = self.look.up.unwrap_or(model.up);
+        let mut model = self.source.build(self.look.up, up, seconds, progress)?;
         let outcomes = self.edits.iter().map(|edit| apply(edit, &mut model, progress)).collect::<Result<_>>()?;
         Ok(Built { model, outcomes })
     }

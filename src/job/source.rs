@@ -60,11 +60,13 @@ impl Source {
     }
 
     /// The model, `seconds` after the source's own time. A made shape is stood on `up`, and rests on zero at its own time.
-    pub(super) fn build(&self, up: Up, seconds: f64, progress: &Progress) -> Result<Model> {
-        let mut model = self.make(seconds, progress)?;
+    pub(super) fn build(&self, stated: Option<Up>, up: Up, seconds: f64, progress: &Progress) -> Result<Model> {
+        let up = stated.unwrap_or(up);
+        let mut model = self.make(stated, seconds, progress)?;
         if self.is_made() {
             // Resting anew at each moment would make an animation bob up and down.
-            let start = if seconds != 0.0 && self.is_animated() { Some(self.make(0.0, progress)?) } else { None };
+            let start =
+                if seconds != 0.0 && self.is_animated() { Some(self.make(stated, 0.0, progress)?) } else { None };
             let lowest = start.as_ref().unwrap_or(&model).bounds()[0] * model.up.axis().unit().as_dvec3();
             model.transform(
                 DAffine3::from_mat3(model.up.turn_to(up).as_dmat3()) * DAffine3::from_translation(DVec3::ZERO - lowest),
@@ -74,11 +76,12 @@ impl Source {
         Ok(model)
     }
 
-    fn make(&self, seconds: f64, progress: &Progress) -> Result<Model> {
+    fn make(&self, stated: Option<Up>, seconds: f64, progress: &Progress) -> Result<Model> {
+        let as_stated = |model: Model| Model { up: stated.unwrap_or(model.up), ..model };
         match self {
-            Self::Suzanne => Model::suzanne(),
+            Self::Suzanne => Model::suzanne().map(as_stated),
             Self::Files { paths, format } => {
-                let mut models = paths.iter().map(|path| read(path, *format, progress));
+                let mut models = paths.iter().map(|path| read(path, *format, progress).map(as_stated));
                 let first = models.next().unwrap_or_else(|| Err(Error::invalid("no file was named")))?;
                 models.try_fold(first, |mut whole, next| next.map(|next| whole.join(next)).map(|()| whole))
             }

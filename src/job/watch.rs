@@ -1,7 +1,7 @@
 //! Hearing that an input has changed.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -18,13 +18,14 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Calls `changed` from another thread after each burst of changes to these files, or to the files in these folders.
+    /// Calls `changed` from another thread after each burst of changes to these files, or to the pictures in these folders.
     pub fn new(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Self> {
         let failed = |cause: notify::Error| Error::Device(format!("cannot watch for changes: {cause}"));
         // A save by rename replaces the file itself, so it is the folder that is watched.
+        // If that is missing too, it is the first folder on the way to it that is waited for.
         let in_folder = |path: &PathBuf| {
-            let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-            Some(folder.canonicalize().ok()?.join(path.file_name()?))
+            let path = std::path::absolute(path).ok()?;
+            path.ancestors().find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)))
         };
         let wanted: BTreeSet<PathBuf> =
             paths.iter().flat_map(|path| [in_folder(path), path.canonicalize().ok()]).flatten().collect();
@@ -33,8 +34,14 @@ impl Watcher {
 
         let (sender, receiver) = mpsc::channel();
         let heard = move |event: notify::Result<notify::Event>| {
-            let is_wanted =
-                |path: &PathBuf| wanted.contains(path) || path.parent().is_some_and(|folder| wanted.contains(folder));
+            // Masks and meshes that are written beside the pictures must not set it off again.
+            let is_picture = |path: &PathBuf| {
+                ::image::ImageFormat::from_path(path).is_ok() && !path.to_string_lossy().ends_with(".mask.png")
+            };
+            let is_wanted = |path: &PathBuf| {
+                wanted.contains(path)
+                    || (is_picture(path) && path.parent().is_some_and(|folder| wanted.contains(folder)))
+            };
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_wanted))
             {
                 sender.send(()).ok();

@@ -3,12 +3,11 @@
 //! A vertex's normal is the mean of its faces', weighted by their angles there (Thürmer and Wüthrich, 1998), so it
 //! does not depend on how a surface was cut into triangles.
 
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
-use glam::Vec3;
+use glam::{I16Vec3, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -19,14 +18,15 @@ use crate::math::lanes::{Block, LANES, Vec3x8, set_lane, with_simd};
 
 /// Sums are kept as three 21-bit fields of one integer: threads add to them in any order and get the same answer.
 const FIELD: u32 = 21;
-const UNIT: f32 = 32768.0;
+const UNIT: f32 = 32766.0;
 const CACHED_SUMS: usize = 512;
 const TRIANGLES_A_TASK: usize = 1 << 11;
 
 /// A normal for every corner of a mesh, which is left as it is. A crease makes extra vertices, numbered after its own.
 pub(crate) struct Normals<'a> {
     mesh: &'a Mesh,
-    own: Cow<'a, [Vec3]>,
+    /// For the vertices that have none of their own, times [`UNIT`]. 16 bits are finer than a colour can show.
+    smooth: Vec<I16Vec3>,
     /// The vertex that each extra one stands on, and its normal.
     extra: Vec<(u32, Vec3)>,
     /// The triangles that use extra vertices, and a bit for each triangle that says so quickly.
@@ -37,8 +37,7 @@ pub(crate) struct Normals<'a> {
 impl<'a> Normals<'a> {
     /// Only those that the mesh has.
     pub fn given(mesh: &'a Mesh) -> Self {
-        let own = Cow::Borrowed(mesh.normals.as_slice());
-        Self { mesh, own, extra: Vec::new(), creased: FxHashMap::default(), is_creased: Vec::new() }
+        Self { mesh, smooth: Vec::new(), extra: Vec::new(), creased: FxHashMap::default(), is_creased: Vec::new() }
     }
 
     /// Those that the mesh has, and the rest worked out.
@@ -64,13 +63,8 @@ impl<'a> Normals<'a> {
         if let Some(welded) = &welded {
             smooth = welded.index.par_iter().map(|&vertex| smooth[vertex as usize]).collect();
         }
-        smooth
-            .iter_mut()
-            .zip(&mesh.normals)
-            .filter(|(_, given)| **given != Vec3::ZERO)
-            .for_each(|(n, given)| *n = *given);
 
-        let mut normals = Self { own: Cow::Owned(smooth), ..Self::given(mesh) };
+        let mut normals = Self { smooth, ..Self::given(mesh) };
         let round_each_vertex = corners.par_chunk_by(|a, b| a.vertex == b.vertex);
         normals.split(round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, &creases)).collect());
         normals
@@ -96,7 +90,7 @@ impl<'a> Normals<'a> {
 
     /// Whether there are any.
     pub fn exist(&self) -> bool {
-        !self.own.is_empty()
+        !self.smooth.is_empty() || !self.mesh.normals.is_empty()
     }
 
     /// A triangle's vertices, extra ones included.
@@ -118,7 +112,11 @@ impl<'a> Normals<'a> {
     pub fn vertex(&self, vertex: u32) -> (u32, Vec3) {
         match (vertex as usize).checked_sub(self.mesh.positions.len()) {
             Some(extra) => self.extra[extra],
-            None => (vertex, self.own.get(vertex as usize).copied().unwrap_or_default()),
+            None => {
+                let given = self.mesh.normals.get(vertex as usize).copied().filter(|given| *given != Vec3::ZERO);
+                let smooth = || self.smooth.get(vertex as usize).map(|smooth| smooth.as_vec3() * (1.0 / UNIT));
+                (vertex, given.or_else(smooth).unwrap_or_default())
+            }
         }
     }
 }
@@ -152,7 +150,7 @@ impl Surface<'_> {
         ((b - a) * self.scale).cross((c - a) * self.scale)
     }
 
-    fn smooth_normals(&self) -> Vec<Vec3> {
+    fn smooth_normals(&self) -> Vec<I16Vec3> {
         let sums: Vec<AtomicI64> = self.positions.par_iter().with_min_len(1 << 16).map(|_| AtomicI64::new(0)).collect();
         let add = |task| with_simd!(simd => self.add_face_normals(simd, task, &sums));
         self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(add);
@@ -163,7 +161,7 @@ impl Surface<'_> {
                 rest = rest.wrapping_sub(field) >> FIELD;
                 field as f32
             };
-            Vec3::new(next(), next(), next()).normalize_or_zero()
+            (Vec3::new(next(), next(), next()).normalize_or_zero() * UNIT).as_i16vec3()
         };
         sums.into_par_iter().with_min_len(1 << 14).map(unpack).collect()
     }
@@ -173,7 +171,7 @@ impl Surface<'_> {
         // An atomic addition is slow, so those to one vertex are first gathered in a small cache.
         let mut cache = [(0u32, 0i64); CACHED_SUMS];
         let (mut evicted, mut count) = (vec![(0, 0); 3 * triangles.len() + CACHED_SUMS], 0);
-        for (triangles, corners) in triangles.chunks(LANES).zip(&gather(self.positions, triangles)) {
+        for (triangles, corners) in triangles.chunks(LANES).zip(&gather(self.positions, triangles, Vec3::from)) {
             let sides = self.sides(simd, corners);
             let normal = sides[0].cross(sides[1]);
             let sine = normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
@@ -207,10 +205,10 @@ impl Surface<'_> {
     }
 
     /// Every corner, in order, of each vertex that may lie on a crease. Most vertices of most meshes are ruled out.
-    fn corners_near_creases(&self, smooth: &[Vec3], crease: f32) -> Vec<Corner> {
+    fn corners_near_creases(&self, smooth: &[I16Vec3], crease: f32) -> Vec<Corner> {
         let suspects: Vec<AtomicBool> = smooth.iter().map(|_| AtomicBool::new(false)).collect();
         // If every face is within half the crease angle of their mean, no two are a whole one apart.
-        let least = (crease / 2.0).cos();
+        let least = (crease / 2.0).cos() * UNIT;
         let mark = |task| with_simd!(simd => self.mark_suspects(simd, task, smooth, least, &suspects));
         self.triangles.par_chunks(TRIANGLES_A_TASK).for_each(mark);
 
@@ -233,11 +231,12 @@ impl Surface<'_> {
         &self,
         simd: S,
         triangles: &[[u32; 3]],
-        smooth: &[Vec3],
+        smooth: &[I16Vec3],
         least: f32,
         marks: &[AtomicBool],
     ) {
-        let (corners, means) = (gather(self.positions, triangles), gather(smooth, triangles));
+        let (corners, means) =
+            (gather(self.positions, triangles, Vec3::from), gather(smooth, triangles, |mean| mean.as_vec3()));
         for ((triangles, corners), means) in triangles.chunks(LANES).zip(&corners).zip(&means) {
             let sides = self.sides(simd, corners);
             let normal = sides[0].cross(sides[1]);
@@ -299,14 +298,14 @@ impl Surface<'_> {
 }
 
 /// The values at the corners of each eight triangles. In a loop of their own, the cache misses overlap.
-fn gather(values: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[Block; 3]> {
+fn gather<T: Copy>(values: &[T], triangles: &[[u32; 3]], vector: impl Fn(T) -> Vec3) -> Vec<[Block; 3]> {
     let mut blocks = vec![[Block::default(); 3]; triangles.len().div_ceil(LANES)];
     for (triangles, corners) in triangles.chunks(LANES).zip(&mut blocks) {
         for (lane, triangle) in triangles.iter().enumerate().take(LANES) {
             corners
                 .iter_mut()
                 .zip(triangle)
-                .for_each(|(block, &vertex)| set_lane(block, lane, values[vertex as usize]));
+                .for_each(|(block, &vertex)| set_lane(block, lane, vector(values[vertex as usize])));
         }
     }
     blocks

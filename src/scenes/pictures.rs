@@ -31,7 +31,7 @@ pub fn save_pictures(
         |camera: Camera, number: u32| Camera { yaw: camera.yaw - TAU * number as f32 / count as f32, ..camera };
     if is_gif && !is_animated && look.eye.is_none() {
         // Far enough back for the widest side, which may use some of the margin.
-        let outline = stage.drawable.outline();
+        let outline = stage.outline();
         for number in (0..count).step_by(count.div_ceil(36) as usize) {
             let mut other = turned(camera, number);
             other.fit(&outline, aspect);

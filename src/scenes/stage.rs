@@ -1,5 +1,6 @@
 //! A model made ready to show, with the camera, lights and extras that a look asks for.
 
+use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
@@ -7,10 +8,10 @@ use glam::{DVec3, Vec3};
 use super::ground::Ground;
 use super::section::Sections;
 use super::{SKY, gizmo};
-use crate::job::{Background, Extra, Look};
-use crate::math::{Axis, Bounds, HalfSpace};
+use crate::job::{Background, Extra, Job, Look};
+use crate::math::{Axis, Bounds, HalfSpace, Up};
 use crate::mesh::{Mesh, topology};
-use crate::{Camera, Canvas, Color, Drawable, Error, Hit, Light, Material, Model, Place, Result, Style};
+use crate::{Camera, Canvas, Color, Drawable, Error, Hit, Light, Material, Model, Place, Progress, Result, Style};
 
 /// What each kind of flaw is called, and its colour.
 pub const FLAWS: [(&str, Color); 3] = [
@@ -45,6 +46,8 @@ pub struct Stage {
     pub drawable: Drawable,
     /// Measured from the model's origin, as everything here is.
     pub bounds: Bounds,
+    /// Round every moment of an animation.
+    swept: Option<Bounds>,
     ground: Arc<Ground>,
     /// Open edges, and then those with more than two faces.
     flaws: OnceLock<[Drawable; 2]>,
@@ -57,12 +60,35 @@ impl Stage {
         let drawable = Drawable::new(&model)?;
         let bounds = drawable.bounds();
         let ground = Arc::new(Ground::under(bounds, &model));
-        Ok(Self { model, drawable, bounds, ground, flaws: OnceLock::new(), sections: Sections::default() })
+        Ok(Self { model, drawable, bounds, swept: None, ground, flaws: OnceLock::new(), sections: Sections::default() })
     }
 
     /// A later moment of an animation, which keeps the ground of an earlier one.
     pub fn on_ground_of(self, earlier: &Self) -> Self {
-        Self { ground: earlier.ground.clone(), ..self }
+        Self { ground: earlier.ground.clone(), swept: earlier.swept, ..self }
+    }
+
+    /// Leaves room in the view, and above the ground, for what an animated job becomes.
+    pub fn with_room_for(self, job: &Job) -> Self {
+        const MOMENTS: u32 = 8;
+        if !job.source.is_animated() {
+            return self;
+        }
+        let at = |moment| job.build(Up::Z, TAU * f64::from(moment) / f64::from(MOMENTS), &Progress::default()).ok();
+        let corners =
+            (1..MOMENTS).filter_map(at).flat_map(|built| built.model.bounds()).map(|corner| self.local(corner));
+        let swept = self.bounds.union(corners.collect());
+        Self { swept: Some(swept), ground: Arc::new(Ground::under(swept, &self.model)), ..self }
+    }
+
+    /// The box that the camera looks at the middle of.
+    pub fn framed(&self) -> Bounds {
+        self.swept.unwrap_or(self.bounds)
+    }
+
+    /// The points that the camera has to show.
+    pub fn outline(&self) -> Vec<Vec3> {
+        self.swept.map_or_else(|| self.drawable.outline(), |swept| swept.corners().into())
     }
 
     /// A point in the model's true coordinates, measured from its origin.
@@ -96,8 +122,8 @@ impl Stage {
     pub fn camera(&self, look: &Look, aspect: f32) -> Result<Camera> {
         let mut camera = Camera { up: self.model.up, ortho: look.ortho, ..Camera::new(1.0) };
         camera.fov = look.fov.unwrap_or(camera.fov);
-        camera.target = look.target.map_or(self.bounds.center(), |target| self.local(target.0));
-        let (size, height) = (self.bounds.size(), self.bounds.size()[camera.up.axis() as usize]);
+        camera.target = look.target.map_or(self.framed().center(), |target| self.local(target.0));
+        let (size, height) = (self.framed().size(), self.framed().size()[camera.up.axis() as usize]);
         match look.view {
             Some(side) => camera.look_from(side),
             // A plate or a landscape shows little of itself from low down.
@@ -105,7 +131,7 @@ impl Stage {
             None if height < 0.45 * size.max_element() => camera.pitch = 0.5,
             None => {}
         }
-        camera.fit(&self.drawable.outline(), aspect);
+        camera.fit(&self.outline(), aspect);
         if let Some(eye) = look.eye {
             camera.set_eye(self.local(eye.0));
             if camera.distance == 0.0 {

@@ -8,7 +8,7 @@ use super::state::{Tone, Viewer};
 use crate::edit::Edit;
 use crate::job::{Extra, Source, models_in};
 use crate::math::{Axis, HalfSpace};
-use crate::{Key, Modifiers, Style, Viewpoint};
+use crate::{Canvas, Key, Modifiers, Style, Viewpoint};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -179,7 +179,12 @@ impl Viewer {
     fn toggle(&mut self, extra: Extra) {
         let is_shown = !self.look().shows(extra);
         self.look().set_shown(extra, is_shown);
-        if let (Extra::Flaws, Some(stage)) = (extra, self.document.stage.clone()) {
+        self.find_flaws();
+    }
+
+    /// Has the flawed edges found, if they are to be shown.
+    pub(super) fn find_flaws(&mut self) {
+        if let Some(stage) = self.document.stage.clone().filter(|_| self.look().shows(Extra::Flaws)) {
             self.document.worker.start("Finding flaws", move |_| {
                 stage.flaws();
                 Message::Nothing
@@ -214,7 +219,10 @@ impl Viewer {
             .filter(|path| path.symlink_metadata().is_err());
         // Saves that are still running have taken the first names, or will.
         if let Some(path) = free.into_iter().nth(self.document.saves_running) {
-            self.document.save(self.as_job(), path);
+            let size = (self.view * self.density).round().as_uvec2();
+            let mut canvas = Canvas::with_density(size.x, size.y, self.density);
+            self.draw(&mut canvas);
+            self.document.save_frame(canvas.finish(), path);
         }
     }
 
@@ -235,8 +243,7 @@ impl Viewer {
     }
 
     fn browse(&mut self, step: isize) {
-        // From the draft, so that a file that will not open can be stepped past.
-        let Source::Files { paths, .. } = &self.document.draft else {
+        let Source::Files { paths, .. } = &self.document.opening else {
             return self.tell(Tone::News, "Open a file to step through its folder");
         };
         let current = paths.first().cloned().unwrap_or_default();

@@ -10,7 +10,7 @@ use crate::math::Up;
 use crate::model::report::Report;
 use crate::save::{Destination, Kind};
 use crate::scenes::{Stage, save_pictures};
-use crate::{Model, Progress, Renderer, Result, formats};
+use crate::{Frame, Model, Progress, Renderer, Result, formats};
 
 /// Earlier states are kept up to this many triangles in all. Undoing further makes the model again from its source.
 const TRIANGLES_TO_KEEP: usize = 12_000_000;
@@ -50,6 +50,8 @@ pub struct Document {
     pub job: Job,
     /// The source as it is being typed, which may not make a model.
     pub draft: Source,
+    /// What was last asked to be opened, which may have failed.
+    pub opening: Source,
     pub stage: Option<Arc<Stage>>,
     pub report: Option<Report>,
     /// How long an animated source has run.
@@ -76,6 +78,7 @@ impl Document {
         let mut document = Self {
             job,
             draft: draft.clone(),
+            opening: draft.clone(),
             stage: None,
             report: None,
             seconds: 0.0,
@@ -108,15 +111,25 @@ impl Document {
     }
 
     pub fn open(&mut self, source: Source) {
-        (self.draft, self.seconds, self.waiting) = (source.clone(), 0.0, None);
-        self.make(Reason::Open, Job { source, edits: self.first_edits.clone(), ..self.job.clone() }, None);
+        (self.opening, self.waiting) = (source.clone(), None);
+        // A key that is held down in a folder must not start a load for every file.
+        if self.making == Some(Reason::Open) {
+            self.waiting = Some(Reason::Open);
+        } else {
+            self.seconds = 0.0;
+            self.make(Reason::Open, Job { source, edits: self.first_edits.clone(), ..self.job.clone() }, None);
+        }
     }
 
     /// Makes the model again from the draft, as soon as the last one has been made.
     pub fn remake(&mut self, reason: Reason) {
         if self.making.is_some() {
-            self.waiting = self.waiting.filter(|_| reason == Reason::Animate).or(Some(reason));
+            self.waiting =
+                self.waiting.filter(|waiting| *waiting == Reason::Open || reason == Reason::Animate).or(Some(reason));
             return;
+        }
+        if reason == Reason::Open || (reason == Reason::Reload && self.stage.is_none()) {
+            return self.open(self.opening.clone());
         }
         let source = if reason == Reason::Animate { &self.job.source } else { &self.draft };
         self.make(reason, Job { source: source.clone(), ..self.job.clone() }, None);
@@ -143,7 +156,10 @@ impl Document {
                 if job.look.shows(job::Extra::Flaws) {
                     stage.flaws();
                 }
-                Ok((earlier.iter().fold(stage, |stage, earlier| stage.on_ground_of(earlier)), outcomes))
+                Ok((
+                    if let Some(earlier) = &earlier { stage.on_ground_of(earlier) } else { stage.with_room_for(&job) },
+                    outcomes,
+                ))
             });
             Message::Made { ticket, reason, job: Box::new(job), result }
         });
@@ -166,7 +182,7 @@ impl Document {
                 self.history.clear();
             }
             if reason == Reason::Open {
-                (self.saved_edits, self.undone) = (job.edits.clone(), Vec::new());
+                (self.draft, self.saved_edits, self.undone) = (job.source.clone(), job.edits.clone(), Vec::new());
             }
             self.job.source = job.source;
             self.show(Arc::new(stage), job.edits, reason != Reason::Animate);
@@ -202,7 +218,7 @@ impl Document {
 
     fn files(&self) -> Vec<PathBuf> {
         let read = self.stage.iter().flat_map(|stage| stage.model.files.iter().cloned());
-        self.job.inputs().into_iter().chain(self.draft.inputs()).chain(read).collect()
+        self.job.inputs().into_iter().chain(self.opening.inputs()).chain(read).collect()
     }
 
     fn watch(&mut self) -> Result<()> {
@@ -270,6 +286,17 @@ impl Document {
                 formats::write(&model, &path, progress)
             });
             Message::Saved(saved.map(|()| format!("Saved {}{}", path.display(), left_out.unwrap_or_default())), edits)
+        });
+    }
+
+    /// Writes a frame as it is.
+    pub fn save_frame(&mut self, frame: Result<Frame>, path: PathBuf) {
+        let samples = self.job.look.screen.samples;
+        self.saves_running += 1;
+        self.worker.start("Saving", move |_| {
+            let saved =
+                frame.and_then(|frame| Renderer::new(crate::Backend::Cpu, samples)?.render(&frame)?.save(&path));
+            Message::Saved(saved.map(|()| format!("Saved {}", path.display())), None)
         });
     }
 

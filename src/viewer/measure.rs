@@ -35,7 +35,12 @@ fn point_under(
 ) -> Option<(Vec3, bool)> {
     let hit = stage.pick(camera.ray(pixel, view), section);
     let side = section.map(|side| stage.local_side(side));
-    let vertices = hit.into_iter().flat_map(|hit| hit.triangle).chain(stage.drawable.loose_vertices());
+    // A corner on the outline draws a pointer that is just off the model too.
+    let around = (0..12)
+        .filter(|_| hit.is_none())
+        .map(|step| pixel + SNAP * Vec2::from_angle(step as f32 * std::f32::consts::TAU / 12.0));
+    let beside = around.filter_map(|pixel| stage.pick(camera.ray(pixel, view), section));
+    let vertices = hit.into_iter().chain(beside).flat_map(|hit| hit.triangle).chain(stage.drawable.loose_vertices());
     let shown = vertices.filter(|vertex| side.is_none_or(|side| side.depth(*vertex) <= 0.0));
     let project = camera.projector(view);
     let near =

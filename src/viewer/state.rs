@@ -14,6 +14,7 @@ use super::measure::Measure;
 use super::worker::Worker;
 use crate::edit::Outcome;
 use crate::job::{Extra, Job, Look, Point, Size};
+use crate::math::HalfSpace;
 use crate::scenes::{Stage, default_lights, draw_background, gizmo};
 use crate::{Button, Camera, Canvas, Color, Error, Input, Light, Result};
 
@@ -212,22 +213,30 @@ impl Viewer {
             None => self.reset_camera(),
             Some(earlier) => {
                 self.camera.target = stage.local(earlier.model.origin + self.camera.target.as_dvec3());
-                let (size, old_size) = (stage.bounds.diagonal(), earlier.bounds.diagonal());
+                let (size, old_size) = (stage.framed().diagonal(), earlier.framed().diagonal());
                 let shift = stage
-                    .local(earlier.model.origin + earlier.bounds.center().as_dvec3())
-                    .distance(stage.bounds.center());
+                    .local(earlier.model.origin + earlier.framed().center().as_dvec3())
+                    .distance(stage.framed().center());
                 let has_left_view = size > 1.2 * old_size || size < 0.6 * old_size || shift > 0.2 * size;
                 if matches!(reason, Reason::Edit | Reason::Reshape)
                     && (has_left_view || stage.model.up != self.camera.up)
                 {
-                    (self.camera.up, self.camera.target) = (stage.model.up, stage.bounds.center());
-                    self.camera.fit(&stage.drawable.outline(), self.view.x / self.view.y);
+                    (self.camera.up, self.camera.target) = (stage.model.up, stage.framed().center());
+                    self.camera.fit(&stage.outline(), self.view.x / self.view.y);
                 }
             }
         }
         if reason == Reason::Animate {
+            self.draft_error.take_if(|_| self.document.draft == self.document.job.source);
             return;
         }
+        if let Some(side) =
+            self.look().section.filter(|side| !(stage.span(side.axis)[0]..=stage.span(side.axis)[1]).contains(&side.at))
+        {
+            self.look().section =
+                self.section_through_middle(side.axis).map(|middle| HalfSpace { at: middle.at, ..side });
+        }
+        self.find_flaws();
         (self.draft_error, self.notices) = (None, Vec::new());
         self.measure.points.clear();
         stage.model.warnings.iter().for_each(|warning| self.tell(Tone::Warning, warning));

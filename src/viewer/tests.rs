@@ -132,8 +132,8 @@ fn three_corners_of_a_box_measure_as_a_right_triangle() {
     let (mut viewer, _folder) = open_box("");
     send(&mut viewer, &[key('m')]);
     for corner in [Vec3::new(-3.0, -2.0, 4.0), Vec3::new(3.0, -2.0, 4.0), Vec3::new(3.0, -2.0, -4.0)] {
-        // A little inside the corner, which it should snap to.
-        let pixel = pixel_of(&viewer, corner).move_towards(viewer.view / 2.0, 6.0);
+        // A little inside the corner or outside the model: either should snap.
+        let pixel = pixel_of(&viewer, corner).move_towards(viewer.view / 2.0, if corner.z > 0.0 { 6.0 } else { -4.0 });
         click(&mut viewer, Button::Left, pixel);
     }
     assert_eq!(viewer.measure.steps(), [DVec3::X * 6.0, DVec3::Z * -8.0]);
@@ -263,6 +263,28 @@ fn paging_goes_through_the_folder_in_order_and_past_a_broken_file() {
         (size(&viewer).x, viewer.notices.iter().any(|notice| notice.tone == Tone::Error))
     });
     assert_eq!(widths, [(2.0, false), (2.0, true), (10.0, false), (6.0, false), (10.0, false)]);
+}
+
+#[test]
+fn a_file_that_will_not_open_leaves_the_formula_to_be_edited() {
+    let mut viewer = open("torno plot x --steps 3");
+    viewer.act(Action::Open(vec!["nowhere.stl".into()]));
+    settle(&mut viewer);
+    assert!(viewer.notices[0].text.contains("nowhere.stl") && viewer.document.draft == viewer.document.job.source);
+}
+
+#[test]
+fn a_section_follows_a_model_that_is_moved_away_from_it() {
+    let (mut viewer, _folder) = open_box("--section 'z>1'");
+    viewer.act(Action::Edit(Edit::Translate(DVec3::Z * 50.0)));
+    settle(&mut viewer);
+    assert_eq!(viewer.look().section.unwrap().to_string(), "z>50");
+}
+
+#[test]
+fn the_first_view_of_an_animation_has_room_for_all_of_it() {
+    let viewer = open("torno plot '20 sin(t)' --steps 2");
+    assert!([-20.0, 20.0].iter().all(|&z| (0.0..600.0).contains(&pixel_of(&viewer, [0.0, 0.0, z]).y)));
 }
 
 #[test]

@@ -43,7 +43,11 @@ pub fn translate(event: &WindowEvent, density: f64, modifiers: Modifiers) -> Opt
             event: pressed @ KeyEvent { state: ElementState::Pressed, .. },
             is_synthetic: false,
             ..
-        } => Event::Key(key(pressed)?),
+        } => {
+            // Holding a key repeats a step, but not a command such as a screenshot.
+            let steps = |key: &Key| !modifiers.ctrl && !matches!(key, Key::Function(_) | Key::Tab | Key::Space);
+            Event::Key(key(pressed).filter(|key| !pressed.repeat || steps(key))?)
+        }
         _ => return None,
     })
 }

@@ -90,6 +90,34 @@ fn models_of_no_size_or_of_any_size_are_drawn() {
 }
 
 #[test]
+fn a_stated_up_axis_holds_for_every_file_and_an_empty_folder_stops_none() {
+    let folder = Folder::new();
+    folder.run("lathe 1 --height 10 -o a.stl");
+    folder.run("a.stl -o b.obj");
+    folder.write("empty/notes.txt", "");
+    folder.refuse("b.obj empty a.stl --up z -o both.stl", 1, "holds no model");
+    assert_eq!(folder.json("info both.stl")["size"], serde_json::json!([2.0, 2.0, 10.0]));
+}
+
+#[test]
+fn an_obj_replaces_its_own_materials_but_no_others() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "mine");
+    (0..2).for_each(|_| _ = folder.run("demo boxes -o a.obj"));
+    assert_eq!(folder.names_in(""), ["a.2.mtl", "a.mtl", "a.obj"]);
+    assert_eq!(std::fs::read(folder.path("a.mtl")).unwrap(), b"mine");
+}
+
+#[test]
+fn a_cut_is_capped_across_cracks_in_the_last_bit() {
+    let folder = Folder::new();
+    folder.write("a.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 4\nv 4.000001 0 0\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 5 3 4\n");
+    let [below, above] =
+        ["z>2", "z<2"].map(|side| folder.json(&format!("info a.obj --cut '{side}'"))["area"].as_f64().unwrap());
+    assert!((below + above - folder.json("info a.obj")["area"].as_f64().unwrap() - 2.0 * 2.0).abs() < 1e-3);
+}
+
+#[test]
 fn gifs_have_the_frames_asked_for() {
     let folder = Folder::new();
     for source in ["--size 60x40", "fire", "plot 'sin(x + t)' --steps 9 --size 60x40", "demo boxes --size 60x40"] {
@@ -137,6 +165,8 @@ fn failures_are_one_clear_line() {
     ] {
         assert_eq!(folder.refuse(arguments, 1, says).lines().count(), 1);
     }
+    folder.write("\u{1b}[2J.obj", "v 0 0 0\nf 1 2");
+    folder.refuse("info .", 1, "ends in the middle of a face");
     assert!(folder.refuse("plot 'x + foo' -o a.png", 1, "foo").ends_with("  x + foo\n      ^\n"));
     for arguments in [
         "--size 0x9",
@@ -184,10 +214,10 @@ fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn watching_writes_the_output_again() {
+fn watching_writes_the_output_again_even_after_the_folder_is_made_anew() {
     let folder = Folder::new();
-    folder.write("a.obj", TRIANGLE);
-    let mut watching = folder.torno("a.obj --watch -o b.stl").stderr(std::process::Stdio::null()).spawn().unwrap();
+    folder.write("in/a.obj", TRIANGLE);
+    let mut watching = folder.torno("in/a.obj --watch -o b.stl").stderr(std::process::Stdio::null()).spawn().unwrap();
     let reaches = |triangles: u64| {
         (0..3000).any(|_| {
             std::thread::sleep(std::time::Duration::from_millis(10));
@@ -195,7 +225,10 @@ fn watching_writes_the_output_again() {
         })
     };
     let first = reaches(1);
-    folder.write("a.obj", format!("{TRIANGLE}v 0 0 1\nf 1 2 4\n"));
+    // As a build script does.
+    std::fs::remove_dir_all(folder.path("in")).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    folder.write("in/a.obj", format!("{TRIANGLE}v 0 0 1\nf 1 2 4\n"));
     let second = reaches(2);
     watching.kill().and_then(|()| watching.wait()).unwrap();
     assert!(first && second);

@@ -151,6 +151,9 @@ impl Chunk {
         let first = self.corner(words)?;
         let mut previous = self.corner(words)?;
         if !words.more() {
+            if words.is_at_end() {
+                return Err("the file ends in the middle of a face".into());
+            }
             self.skip(|| "a face has only two corners".into());
         }
         while words.more() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write as _;
+use std::io::Read;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -56,7 +57,8 @@ fn free_name(path: &Path, suffix: &str, model: &Model) -> String {
     let stem = plain(path.file_stem().unwrap_or_default().to_string_lossy().trim(), true);
     let mut name = format!("{stem}{suffix}");
     for number in 2.. {
-        if refuse_input(&path.with_file_name(&name), &model.files).is_ok() {
+        let side_file = path.with_file_name(&name);
+        if refuse_input(&side_file, &model.files).is_ok() && (!side_file.exists() || belongs_to(path, &name)) {
             break;
         }
         name = format!("{stem}.{number}{suffix}");
@@ -130,4 +132,21 @@ fn geometry(model: &Model, header: &str, materials: &[String], mut sink: Sink) -
     };
     sink.rows(FACES, &mesh.lines, |row, _, line| element(row, "l", line))?;
     sink.rows(FACES, &mesh.points, |row, _, &point| element(row, "p", &[point]))
+}
+
+/// Whether the OBJ file that is being replaced names this file, itself or in its materials.
+fn belongs_to(obj: &Path, name: &str) -> bool {
+    let start = |path: &Path| {
+        let mut bytes = Vec::new();
+        if path.is_file() {
+            std::fs::File::open(path).and_then(|file| file.take(1 << 20).read_to_end(&mut bytes)).ok();
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    let names_it = |text: &str| {
+        text.lines().any(|line| line.trim_end().strip_suffix(name).is_some_and(|rest| rest.ends_with(' ')))
+    };
+    let header = start(obj);
+    let library = header.lines().find_map(|line| line.strip_prefix("mtllib "));
+    library.is_some_and(|library| library.trim() == name || names_it(&start(&obj.with_file_name(library.trim()))))
 }

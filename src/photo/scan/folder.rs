@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::listing::files_in;
 use crate::photo::overlay;
 use crate::photo::photograph::Photograph;
 use crate::{Error, Progress, Result};
@@ -29,22 +30,6 @@ pub fn pictures(folder: &Path) -> Result<Vec<PathBuf>> {
         return Err(Error::file(folder, format!("has {count} pictures, and a scan needs {least} to {most}{advice}")));
     }
     Ok(files)
-}
-
-/// The files that `is_wanted` picks, but for hidden ones, by name in any letter case and with 2 before 10.
-fn files_in(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let entries = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(Error::io(folder))?;
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    files.retain(|path| is_wanted(path) && !stem(path).starts_with('.') && path.is_file());
-    files.sort_by_cached_key(|path| (with_padded_numbers(&stem(path)), path.clone()));
-    Ok(files)
-}
-
-fn with_padded_numbers(name: &str) -> String {
-    let characters: Vec<char> = name.chars().collect();
-    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(String::from_iter);
-    runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>32}") } else { run }).collect()
 }
 
 /// Reads them all, and checks that one camera took them.

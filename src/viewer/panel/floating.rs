@@ -129,7 +129,8 @@ fn question(ui: &mut Ui, dialog: &mut Dialog) -> Option<Option<Action>> {
                 field.request_focus();
             }
             ui.weak(purpose.extensions().join(", "));
-            vec![("OK", purpose.action(path.trim().into()))]
+            let in_home = path.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+            vec![("OK", purpose.action(in_home.unwrap_or_else(|| path.trim().into())))]
         }
     };
     ui.add_space(6.0);
