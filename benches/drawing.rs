@@ -59,9 +59,12 @@ fn plain_step(before: &[[u8; 3]], after: &mut [[u8; 3]], side: usize, state: &mu
     for y in 0..side {
         for x in 0..side {
             if y == side - 1 {
-                after[y * side + x] = [[255, 0, 0], [255, 255, 0], [255; 3], [0; 3]]
-                    [[40, 70, 85].partition_point(|&odds| odds <= *state % 100)];
-                random();
+                after[y * side + x] = match random() {
+                    0..40 => [255, 0, 0],
+                    40..70 => [255, 255, 0],
+                    70..85 => [255; 3],
+                    _ => [0; 3],
+                };
                 continue;
             }
             let cooling = if random() < 20 { 0 } else { random() % 5 };

@@ -11,11 +11,11 @@ trap 'jobs -p | xargs -r kill; rm -r "$work"' EXIT
 "$torno" --size 880x440 --shading phong -o "$images/suzanne.png"
 "$torno" thumbnail assets/suzanne.obj assets/torno.png
 
-tile=(--size 420x280)
-"$torno" lathe '26 + 9 sin(y / 13 + 3.6) + 0.8 cos(y)' --height 100 --wall 2 --angle 290 --steps 300 --material jade \
+tile=(--size 450x300)
+"$torno" lathe '26 + 9 sin(y / 13 + 3.6) + 0.5 cos(y)' --height 100 --wall 2 --steps 300 --material jade \
   "${tile[@]}" -o "$images/lathe.jpg"
 "$torno" plot 'cos(3r) / (1 + r^2 / 2)' --base 0.2 --material gold --shading phong "${tile[@]}" -o "$images/plot.jpg"
-"$torno" fire --grid 140x98 --cell 3 -o "$images/fire.jpg"
+"$torno" fire --grid 150x105 --cell 3 -o "$images/fire.jpg"
 for demo in boxes surfaces; do
   "$torno" demo "$demo" --bare "${tile[@]}" -o "$images/$demo.jpg"
 done
@@ -30,8 +30,8 @@ DISPLAY=":$(cat display)"
 export DISPLAY
 "$torno" pulley.stl --section 'y<0' --size 1100x700 &
 sleep 2
-xdotool search --name torno windowfocus mousemove 940 1 key m sleep 1
-for pixel in "283 352" "400 170" "575 428"; do
+xdotool search --name torno windowfocus mousemove 40 40 key m sleep 1
+for pixel in "850 88" "180 257" "685 335" "666 394"; do
   read -r x y <<< "$pixel"
   xdotool mousemove "$x" "$y" sleep 0.3 click 1 sleep 0.5
 done

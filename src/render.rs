@@ -12,7 +12,7 @@ named! {
     /// What draws.
     #[derive(Default)]
     pub enum Backend: "back end" {
-        /// A hardware GPU for a window, if there is one. The CPU for pictures, which it finishes before a GPU has started.
+        /// A hardware GPU for a window, if there is one. The CPU for pictures, which it mostly finishes before a GPU would have started.
         #[default]
         Auto = "auto",
         /// wgpu, on whatever adapter it finds. With none, it is an error.

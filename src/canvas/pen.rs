@@ -168,13 +168,13 @@ impl Canvas {
 
     /// Sets the width of lines, in pixels.
     pub fn line_width(&mut self, pixels: f32) -> &mut Self {
-        self.pen.line_width = pixels.max(0.0).min(4096.0);
+        self.pen.line_width = stroke_width(pixels);
         self
     }
 
     /// Sets the side of the square that a point is drawn as, in pixels.
     pub fn point_size(&mut self, pixels: f32) -> &mut Self {
-        self.pen.point_size = pixels.max(0.0).min(4096.0);
+        self.pen.point_size = stroke_width(pixels);
         self
     }
 
@@ -218,4 +218,9 @@ impl Canvas {
         Arc::make_mut(&mut self.pen.lighting).ambient = color.to_vec3();
         self
     }
+}
+
+/// What is not a number, like what is negative, draws nothing.
+fn stroke_width(pixels: f32) -> f32 {
+    if pixels > 0.0 { pixels.min(4096.0) } else { 0.0 }
 }

@@ -26,7 +26,10 @@ pub fn model(mut job: Job, watch: bool, console: &Console) -> Result<()> {
     }
     let built = match job.build(Up::Z, 0.0, &console.progress) {
         Ok(built) => built,
-        Err(error) => return Ok(console.fail_in(&error, &job.source.title())),
+        Err(error) => {
+            console.fail_in(&error, &job.source.title());
+            return Ok(());
+        }
     };
     console.tell(&job.source.title(), &built);
     // Lines and letters are finer than a terminal can show.

@@ -75,8 +75,8 @@ impl Planes {
         let (mut edges, mut depths) = ([[zero; 3]; N], [f32x8::splat(simd, 0.0); N]);
         for (sample, [x, y]) in sample_places::<N>().iter().enumerate() {
             let (x, y) = (i32x8::simd_from(simd, LANE_X) * 8 + *x, i32x8::simd_from(simd, LANE_Y) * 8 + *y);
-            for i in 0..3 {
-                edges[sample][i] = x * self.across[i] + y * self.down[i];
+            for (i, edge) in edges[sample].iter_mut().enumerate() {
+                *edge = x * self.across[i] + y * self.down[i];
             }
             depths[sample] = x.to_float::<f32x8<S>>().mul_add(self.depth[0], y.to_float::<f32x8<S>>() * self.depth[1]);
         }
@@ -96,8 +96,7 @@ impl Planes {
                 let depth = row_depth + self.depth[0] * (column as i32 * STAMP_WIDTH) as f32;
                 let stamp = self.first + UVec2::new(column, row);
                 let mut coverage = Coverage { stamp, covered: [zero.simd_eq(0); N], depth: depths };
-                for sample in 0..N {
-                    let [a, b, c] = edges[sample];
+                for (sample, &[a, b, c]) in edges.iter().enumerate() {
                     coverage.covered[sample] = ((a + start.x) | (b + start.y) | (c + start.z)).simd_gt(-1);
                     coverage.depth[sample] += depth;
                 }

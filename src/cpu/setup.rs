@@ -137,7 +137,7 @@ impl Snapped {
         last[..rest.len()].copy_from_slice(rest);
         for (block, eight) in whole.iter().chain([&last]).enumerate() {
             let mut least = u8x32::splat(simd, 255);
-            for corner in 0..3 {
+            for corner in [0, 1, 2] {
                 let spans: [i32; LANES] = std::array::from_fn(|lane| self.span.get(eight[lane][corner]));
                 least = least.min(i32x8::simd_from(simd, spans).bitcast::<u8x32<S>>());
             }

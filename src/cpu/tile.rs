@@ -144,9 +144,9 @@ impl Tile {
     #[inline(always)]
     pub fn resolve<S: Simd, const N: usize>(&mut self, simd: S, rows: &mut [&mut [[u8; 4]]]) {
         const EVEN_BYTES: u32 = 0x00ff_00ff;
-        let mut lines = [[[0u32; STAMP.x as usize]; COLUMNS]; STAMP.y as usize];
+        let (mut uppers, mut lowers) = ([[0u32; STAMP.x as usize]; COLUMNS], [[0; STAMP.x as usize]; COLUMNS]);
         for (rows, y) in rows.chunks_mut(STAMP.y as usize).zip(0..) {
-            for x in 0..COLUMNS {
+            for (x, halves) in uppers.iter_mut().zip(&mut lowers).enumerate() {
                 // Two channels at a time have room to add up side by side.
                 let mut even = u32x8::splat(simd, N as u32 / 2 * 0x0001_0001);
                 let mut odd = even;
@@ -155,9 +155,9 @@ impl Tile {
                     (even, odd) = (even + (color & EVEN_BYTES), odd + (color >> 8 & EVEN_BYTES));
                 }
                 let (upper, lower) = ((even >> N.ilog2() & EVEN_BYTES) | (odd >> N.ilog2() & EVEN_BYTES) << 8).split();
-                (lines[0][x], lines[1][x]) = (upper.into(), lower.into());
+                (*halves.0, *halves.1) = (upper.into(), lower.into());
             }
-            for (row, line) in rows.iter_mut().zip(&lines) {
+            for (row, line) in rows.iter_mut().zip([&uppers, &lowers]) {
                 row.iter_mut().zip(line.as_flattened()).for_each(|(pixel, color)| *pixel = color.to_le_bytes());
             }
         }

@@ -12,7 +12,7 @@ const ARM: f32 = 30.0;
 const KNOB: f32 = 9.0;
 const MARGIN: f32 = 54.0;
 /// A thumbnail has no room for it.
-const SMALLEST_VIEW: f32 = 240.0;
+const SMALLEST_VIEW: f32 = 320.0;
 
 /// Each end's direction, its axis, and its pixel with its nearness; from the farthest to the nearest.
 fn ends(camera: &Camera, size: Vec2) -> Vec<(Vec3, Axis, Vec3)> {

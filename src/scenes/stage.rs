@@ -215,7 +215,7 @@ impl Stage {
             for (edges, (_, color)) in self.flaws.get().into_iter().flatten().zip(FLAWS) {
                 canvas.color(color).line_width(2.5).lift(8.0);
                 match section {
-                    Some(side) => _ = super::section::draw_kept(canvas, edges, self.local_side(side)),
+                    Some(side) => super::section::draw_kept(canvas, edges, self.local_side(side)),
                     None => _ = canvas.draw(edges),
                 }
             }

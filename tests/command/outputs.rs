@@ -31,7 +31,7 @@ fn every_look_option_changes_the_picture() {
         --shading flat|--shading phong|--light at=0,3,3|--material gold|--ambient red|--background white|--background wall.png|\
         --bare|--show axes|--show grid|--show flaws|--section 'x>0'";
     for look in looks.split('|') {
-        folder.run(&format!("{look} --size 320x300 -o a.png"));
+        folder.run(&format!("{look} --size 360x320 -o a.png"));
         assert!(!seen.contains(&folder.picture("a.png")), "{look} shows nothing new");
         seen.push(folder.picture("a.png"));
     }

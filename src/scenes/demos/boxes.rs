@@ -8,7 +8,7 @@ use crate::{Camera, Canvas, Color, Key, Light, Result, Style};
 const COLORS: [Color; 4] = [Color::hex(0xf2b84b), Color::hex(0xe8684a), Color::hex(0x4fb3bf), Color::hex(0xc9d6ea)];
 
 pub fn start() -> Result<Scene> {
-    let mut camera = Camera { pitch: 0.5, ..Camera::new(15.0) };
+    let mut camera = Camera { pitch: 0.5, ..Camera::new(12.5) };
     let (mut is_framed, mut is_held, mut turn, mut last_time) = (false, false, 0.4, None);
     Ok(Box::new(move |canvas, input| {
         is_framed ^= input.pressed(Key::Char('f'));

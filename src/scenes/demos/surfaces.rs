@@ -15,7 +15,7 @@ const SURFACES: [(&str, &str); 3] = [
 
 pub fn start() -> Result<Scene> {
     let surfaces: Vec<[Drawable; 2]> = SURFACES.iter().map(|(name, _)| net_and_sheet(name)).collect::<Result<_>>()?;
-    let mut camera = Camera { up: Up::Z, pitch: 0.62, reach: 300.0, ..Camera::new(1000.0) };
+    let mut camera = Camera { up: Up::Z, target: Vec3::Z * 25.0, pitch: 0.62, reach: 300.0, ..Camera::new(900.0) };
     let (mut shown, mut is_filled) = (0, false);
     Ok(Box::new(move |canvas, input| {
         shown = (shown + input.clicks().len()) % SURFACES.len();
