@@ -35,13 +35,13 @@ fn point_under(
 ) -> Option<(Vec3, bool)> {
     let hit = stage.pick(camera.ray(pixel, view), section);
     let side = section.map(|side| stage.local_side(side));
-    // A corner on the outline draws a pointer that is just off the model too.
-    let around = (0..12)
-        .filter(|_| hit.is_none())
-        .map(|step| pixel + SNAP * Vec2::from_angle(step as f32 * std::f32::consts::TAU / 12.0));
+    // A vertex that is close may belong to another triangle, or be on the outline with the pointer just off the model.
+    let around = (0..12).map(|step| {
+        pixel + [SNAP, SNAP / 3.0][step % 2] * Vec2::from_angle(step as f32 * std::f32::consts::TAU / 12.0)
+    });
     let beside = around.filter_map(|pixel| stage.pick(camera.ray(pixel, view), section));
     let vertices = hit.into_iter().chain(beside).flat_map(|hit| hit.triangle).chain(stage.drawable.loose_vertices());
-    let shown = vertices.filter(|vertex| side.is_none_or(|side| side.depth(*vertex) <= 0.0));
+    let shown = vertices.filter(|vertex| side.is_none_or(|side| side.depth(*vertex) <= 1e-6 * stage.bounds.diagonal()));
     let project = camera.projector(view);
     let near =
         shown.filter_map(|vertex| Some((project(vertex)?.distance(pixel), vertex))).filter(|(gap, _)| *gap <= SNAP);

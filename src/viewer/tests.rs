@@ -146,6 +146,17 @@ fn three_corners_of_a_box_measure_as_a_right_triangle() {
 }
 
 #[test]
+fn three_points_on_a_sectioned_rim_give_its_true_diameter() {
+    let mut viewer = open("torno lathe 40 --height 20 --steps 48 --section 'y<0'");
+    send(&mut viewer, &[key('m')]);
+    for on_rim in [[-40.0, 0.0, 20.0], [0.0, 40.0, 20.0], [40.0, 0.0, 20.0]] {
+        let pixel = pixel_of(&viewer, on_rim) + Vec2::new(-2.0, -1.0);
+        click(&mut viewer, Button::Left, pixel);
+    }
+    assert!((viewer.measure.circle().unwrap().radius - 40.0).abs() < 1e-4);
+}
+
+#[test]
 fn a_middle_click_centres_on_the_surface() {
     let (mut viewer, _folder) = open_box("");
     let pixel = pixel_of(&viewer, [3.0, 1.0, 2.0]);
