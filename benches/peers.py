@@ -57,6 +57,7 @@ def torno_frame(model: str, backend: str) -> float:
 def f3d_frame(model: str) -> float:
     import f3d
 
+    f3d.Log.set_verbose_level(f3d.Log.ERROR)
     f3d.Engine.autoload_plugins()
     engine, library = f3d.Engine.create(True), ctypes.CDLL("libGL.so.1")
     engine.window.size = WIDTH, HEIGHT

@@ -61,10 +61,14 @@ impl Ground {
         Self { lines, shadow, spacing, level }
     }
 
+    pub fn is_under(&self, camera: &Camera) -> bool {
+        (camera.eye() - self.level).dot(camera.up.axis().unit()) > 0.0
+    }
+
     pub fn draw(&self, canvas: &mut Canvas, camera: &Camera, ink: Color) {
         canvas.scoped(|canvas| {
             canvas.lighting(false);
-            if (camera.eye() - self.level).dot(camera.up.axis().unit()) > 0.0 {
+            if self.is_under(camera) {
                 canvas.draw(&self.shadow);
             }
             canvas.draw(&self.lines);
@@ -96,7 +100,7 @@ fn shadow(place: impl Fn(Vec2) -> Vec3) -> Mesh {
     for (ring, spoke) in (0..=RINGS).flat_map(|ring| (0..SPOKES).map(move |spoke| (ring, spoke))) {
         let distance = ring as f32 / RINGS as f32;
         mesh.positions.push(place(Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32) * distance));
-        mesh.colors.push(Color::BLACK.with_alpha(0.4 * fade(distance)).to_bytes());
+        mesh.colors.push(Color::BLACK.with_alpha(0.3 * fade(distance)).to_bytes());
         let [here, next] = [spoke, (spoke + 1) % SPOKES].map(|spoke| ring * SPOKES + spoke);
         if ring > 0 {
             mesh.triangles.extend([[here, next, next - SPOKES], [here, next - SPOKES, here - SPOKES]]);

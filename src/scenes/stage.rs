@@ -29,7 +29,7 @@ pub fn default_lights() -> [Light; 3] {
         Light {
             ambient: Color::rgb(0.07, 0.07, 0.09),
             diffuse: Color::rgb(0.8, 0.77, 0.72),
-            ..Light::directional([-0.45, 0.48, 0.85])
+            ..Light::directional([-0.35, 0.6, 0.85])
         },
         matte([0.85, -0.15, 0.45], Color::rgb(0.2, 0.24, 0.31)),
         matte([0.55, 0.5, -0.7], Color::rgb(0.28, 0.3, 0.34)),
@@ -144,13 +144,16 @@ impl Stage {
     /// Draws the background, the model and the extras in the canvas's viewport, and leaves its camera set.
     pub fn draw(&self, canvas: &mut Canvas, look: &Look, camera: &Camera) {
         let ink = draw_background(canvas, look);
+        // The ground blends, so it goes before glass that is in front of it.
+        let ground = |canvas: &mut Canvas, is_first: bool| {
+            if look.shows(Extra::Grid) && self.ground.is_under(camera) == is_first {
+                self.ground.draw(canvas, camera, ink);
+            }
+        };
         canvas.scoped(|canvas| {
-            if look.lights.is_empty() {
-                canvas.lights(&default_lights()).camera(camera);
-            } else {
-                canvas
-                    .camera(camera)
-                    .lights(&look.lights.iter().map(|light| self.local_light(*light)).collect::<Vec<_>>());
+            ground(canvas.lights(&default_lights()).camera(camera), true);
+            if !look.lights.is_empty() {
+                canvas.lights(&look.lights.iter().map(|light| self.local_light(*light)).collect::<Vec<_>>());
             }
             canvas.ambient(look.ambient.unwrap_or(DEFAULT_AMBIENT)).style(look.style).shading(look.shading);
             canvas
@@ -166,9 +169,7 @@ impl Stage {
         if look.shows(Extra::Flaws) {
             self.draw_flaws(canvas, look.section);
         }
-        if look.shows(Extra::Grid) {
-            self.ground.draw(canvas, camera, ink);
-        }
+        ground(canvas, false);
     }
 
     /// The same, with the axes in the corner: a whole picture.

@@ -118,6 +118,18 @@ fn a_cut_is_capped_across_cracks_in_the_last_bit() {
 }
 
 #[test]
+fn the_ground_is_behind_glass_that_stands_on_it() {
+    let folder = Folder::new();
+    let middles = ["--bare", "--show grid"].map(|extras| {
+        folder.run(&format!(
+            "lathe 1 --height 1 --view top --material 'white;opacity=.98' {extras} --size 99x99 -o a.png"
+        ));
+        folder.picture("a.png").pixel(45, 45)[0]
+    });
+    assert!(middles[0].abs_diff(middles[1]) <= 2, "{middles:?}");
+}
+
+#[test]
 fn gifs_have_the_frames_asked_for() {
     let folder = Folder::new();
     for source in ["--size 60x40", "fire", "plot 'sin(x + t)' --steps 9 --size 60x40", "demo boxes --size 60x40"] {
