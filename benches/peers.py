@@ -18,6 +18,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ def milliseconds(work: Callable[[], object], runs: int) -> float:
     for _ in range(runs + 1):
         work()
         marks.append(time.perf_counter())
-    return 1e3 * statistics.median(after - before for before, after in zip(marks, marks[1:]))
+    return 1e3 * statistics.median(after - before for before, after in pairwise(marks))
 
 
 def process(*command: str) -> float:
