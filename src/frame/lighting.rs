@@ -128,6 +128,7 @@ impl Lamp {
     }
 
     /// Whether it is the same everywhere, so that only the normal matters.
+    #[cfg(feature = "gpu")]
     pub fn is_even(&self) -> bool {
         self.is_point == 0 && self.least_cosine < -1.0
     }

@@ -107,7 +107,8 @@ impl Stage {
 
     /// A length with no more digits than matter at the model's size.
     pub fn tidy(&self, length: f64) -> f64 {
-        let steps = 10f64.powi(4 - f64::from(self.bounds.diagonal().max(1e-30)).log10().floor() as i32);
+        let decimals = 5 - f64::from(self.bounds.diagonal().max(1e-30)).log10().floor() as i32;
+        let steps = 10f64.powi(decimals.max(0));
         (length * steps).round() / steps
     }
 

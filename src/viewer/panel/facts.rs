@@ -14,9 +14,9 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     };
     table(ui, "facts", |ui| {
         ui.spacing_mut().interact_size.y = 12.0;
-        fact(ui, "Size", triple(report.size, " × "));
-        fact(ui, "From", triple(report.bounds[0], ",  "));
-        fact(ui, "To", triple(report.bounds[1], ",  "));
+        fact(ui, "Size", triple(viewer, report.size, " × "));
+        fact(ui, "From", triple(viewer, report.bounds[0], ",  "));
+        fact(ui, "To", triple(viewer, report.bounds[1], ",  "));
         if report.triangles > 0 {
             fact(ui, "Area", rounded(report.area));
             fact(ui, "Volume", report.volume.map_or("none: it is not closed".into(), rounded));

@@ -15,16 +15,16 @@ pub fn measure(ui: &mut Ui, viewer: &Viewer) {
     table(ui, "measure", |ui| {
         ui.spacing_mut().interact_size.y = 12.0;
         if let Some(last) = measure.points.last() {
-            fact(ui, "Point", triple((origin + last.as_dvec3()).into(), ",  "));
+            fact(ui, "Point", triple(viewer, (origin + last.as_dvec3()).into(), ",  "));
         }
         for step in measure.steps() {
             fact(ui, "Distance", egui::RichText::new(rounded(step.length())).strong());
-            fact(ui, "x, y, z", triple(step.into(), ",  "));
+            fact(ui, "x, y, z", triple(viewer, step.into(), ",  "));
         }
         measure.angle().into_iter().for_each(|angle| fact(ui, "Angle", format!("{}°", rounded(angle))));
         if let Some(circle) = measure.circle() {
             fact(ui, "Circle", format!("radius {}, diameter {}", rounded(circle.radius), rounded(2.0 * circle.radius)));
-            fact(ui, "Centre", triple((origin + circle.center).into(), ",  "));
+            fact(ui, "Centre", triple(viewer, (origin + circle.center).into(), ",  "));
         }
     });
     ui.weak(match measure.points.len() {

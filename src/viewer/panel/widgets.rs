@@ -76,7 +76,8 @@ pub fn color(ui: &mut Ui, color: &mut Color, name: &str) {
     }
 }
 
-/// Three numbers with something between them.
-pub fn triple(values: [f64; 3], between: &str) -> String {
-    values.map(crate::scenes::rounded).join(between)
+/// Three lengths with something between them, each with no more digits than matter at the model's size.
+pub fn triple(viewer: &Viewer, values: [f64; 3], between: &str) -> String {
+    let tidy = |value: f64| viewer.document.stage.as_ref().map_or(value, |stage| stage.tidy(value));
+    values.map(|value| (tidy(value) + 0.0).to_string()).join(between)
 }
