@@ -127,7 +127,8 @@ impl Camera {
         if self.ortho {
             Projection::Parallel { min: -slope * self.distance, max: slope * self.distance, near: -depth, far: depth }
         } else {
-            Projection::Perspective { slope, near: self.distance * 1e-4 }
+            // wgpu's OpenGL back end gains nothing from reversed depth, so the plane is no nearer than it need be.
+            Projection::Perspective { slope, near: (self.distance * 1e-4).max(0.02 * (self.distance - self.reach)) }
         }
     }
 

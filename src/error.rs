@@ -66,10 +66,6 @@ impl Error {
 }
 
 /// Text with its control characters spelled out, so that a name from a file cannot drive a terminal.
-///
-/// ```
-/// assert_eq!(torno::printable("a\x1b[2Jb"), "a\\u{1b}[2Jb");
-/// ```
 pub fn printable(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().fold(String::new(), |mut shown, c| {

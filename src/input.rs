@@ -176,7 +176,8 @@ impl Input {
     }
 
     /// Whether this frame has asked for the time, and whether for the pointer.
-    pub fn was_read(&self) -> (bool, bool) {
+    #[cfg(any(test, feature = "window"))]
+    pub(crate) fn was_read(&self) -> (bool, bool) {
         (self.fresh.time_was_read.get(), self.fresh.pointer_was_read.get())
     }
 

@@ -50,7 +50,7 @@ pub mod math;
 pub mod mesh;
 pub mod model;
 mod names;
-pub mod output;
+mod output;
 pub mod photo;
 mod pipeline;
 mod progress;
@@ -65,10 +65,12 @@ mod suzanne;
 mod viewer;
 #[cfg(feature = "window")]
 mod window;
+mod wording;
 
 pub use camera::{Camera, Viewpoint};
 pub use canvas::{Align, Canvas, Mode, Shading, Shape, Style};
-pub use error::{Error, Result, printable};
+use error::printable;
+pub use error::{Error, Result};
 pub use frame::{Backdrop, Drawable, Frame, Hit, Light, MAX_LIGHTS, Place, Spot};
 pub use glam;
 pub use input::{Button, Click, Event, Input, Key, Modifiers};

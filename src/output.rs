@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use crate::{Error, Result};
 
-/// Temporary files being written, for [`abandon`].
+/// Temporary files being written, for `abandon`.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -38,7 +38,12 @@ impl Staged {
         if existing.as_ref().is_some_and(|file| !file.is_file()) {
             return Err(Error::file(path, "is there already, and is not a plain file"));
         }
+        // A rename would replace it all the same.
+        if existing.as_ref().is_some_and(|file| file.permissions().readonly()) {
+            return Err(Error::file(path, "is there already, and is read-only"));
+        }
         let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        check_folder(folder)?;
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
 
         let mut list = unfinished();
@@ -76,6 +81,12 @@ impl Drop for Staged {
     }
 }
 
+/// Fails if a file is where this folder, or one on the way to it, would have to be.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    let obstacle = folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir());
+    obstacle.map_or(Ok(()), |file| Err(Error::file(file, "is not a folder")))
+}
+
 /// Fails if writing `path` would replace one of `inputs`, under whatever name.
 pub fn refuse_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     // A folder that is yet to be made can lead back to an input, as in `new/../input.obj`.
@@ -96,6 +107,7 @@ pub fn refuse_input(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 }
 
 /// Removes every half-written file and ends the process with `status`: what Ctrl+C should do.
+#[cfg(feature = "cli")]
 pub fn abandon(status: i32) -> ! {
     let list = unfinished();
     for path in list.iter() {

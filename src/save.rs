@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats::{Format, WRITE_EXTENSIONS};
 use crate::frame::Frame;
-use crate::image::write_gif;
+use crate::image::{Encoding, write_gif};
 use crate::output::Staged;
 use crate::{Error, Progress, Renderer, Result};
 
@@ -15,26 +15,27 @@ pub const MAX_FRAMES: u32 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Png,
-    Jpeg,
+    Picture(Encoding),
     Gif,
     Mesh(Format),
 }
 
 impl Kind {
+    pub fn extensions() -> Vec<&'static str> {
+        [WRITE_EXTENSIONS, &["png", "jpg", "webp", "gif"]].concat()
+    }
+
     pub fn of(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
-            "png" => Ok(Self::Png),
-            "jpg" | "jpeg" => Ok(Self::Jpeg),
             "gif" => Ok(Self::Gif),
-            _ => Format::for_writing(path).map(Self::Mesh).ok_or_else(|| {
+            _ => Encoding::of(path).map(Self::Picture).or(Format::for_writing(path).map(Self::Mesh)).ok_or_else(|| {
                 let cause = if extension.is_empty() {
                     "has no extension".into()
                 } else {
                     format!("`{extension}` cannot be written")
                 };
-                Error::file(path, format!("{cause}; use one of png, jpg, gif, {}", WRITE_EXTENSIONS.join(", ")))
+                Error::file(path, format!("{cause}; use one of {}", Self::extensions().join(", ")))
             }),
         }
     }
@@ -55,7 +56,7 @@ impl Destination<'_> {
             Kind::Mesh(format) => {
                 let mut model = frame(0)?.to_model();
                 model.stand_on(format.up());
-                crate::formats::drop_loose_parts(&mut model, format);
+                crate::formats::fit_to(&mut model, format);
                 model.files = inputs.into();
                 return crate::formats::write(&model, path, progress);
             }
@@ -76,12 +77,10 @@ impl Destination<'_> {
                     Staged::new(path, inputs, |file| write_gif(file, pictures, (100 / FRAMES_A_SECOND) as u16));
                 failure.map_or(staged, Err)
             }
-            kind => {
+            Kind::Picture(encoding) => {
                 progress.stage("Drawing", 0);
                 let picture = renderer.render(&frame(0)?)?;
-                Staged::new(path, inputs, |file| {
-                    if kind == Kind::Png { picture.write_png(file) } else { picture.write_jpeg(file) }
-                })
+                Staged::new(path, inputs, |file| encoding.write(&picture, file))
             }
         };
         staged?.commit()

@@ -76,10 +76,8 @@ impl Canvas {
     ) -> &mut Self {
         let (material, tint) = own.map_or((&self.pen.material, self.pen.tint), |own| (own, Vec4::ONE));
         let vertex_colors = !self.pen.overrides_materials;
-        let paint = Paint {
-            vertex_colors,
-            ..self.pen.paint(material, tint.w < 1.0 || (vertex_colors && geometry.is_translucent))
-        };
+        let paint =
+            Paint { vertex_colors, ..self.paint(material, tint.w < 1.0 || (vertex_colors && geometry.is_translucent)) };
         let instance = Instance { eye_from_model, tint };
         let edges = || frame.cloned().unwrap_or_else(|| geometry.edges());
         let (lines, points) = (self.pen.line_width * self.density, self.pen.point_size * self.density);

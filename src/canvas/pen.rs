@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::{Align, Canvas};
 use crate::frame::lighting::{Lamp, Lighting};
@@ -59,7 +59,6 @@ pub struct Pen {
     pub text_background: Option<Color>,
     pub lift: f32,
     pub without: Option<HalfSpace>,
-    pub world_from_eye: Affine3A,
 }
 
 impl Default for Pen {
@@ -82,7 +81,6 @@ impl Default for Pen {
             text_background: None,
             lift: 0.0,
             without: None,
-            world_from_eye: Affine3A::IDENTITY,
         }
     }
 }
@@ -91,29 +89,29 @@ impl Pen {
     pub fn color(&self) -> Color {
         (self.material.diffuse.to_vec4() * self.tint).into()
     }
+}
 
+/// How things look.
+impl Canvas {
     /// The paint for a material, which blends if the material or the shape's own colours let anything through.
-    pub fn paint(&self, material: &Arc<Material>, is_translucent: bool) -> Paint {
+    pub(super) fn paint(&self, material: &Arc<Material>, is_translucent: bool) -> Paint {
         let blends = is_translucent
             || material.diffuse.a < 1.0
             || material.texture.as_ref().is_some_and(|texture| !texture.is_opaque());
         Paint {
             material: material.clone(),
-            lighting: self.is_lit.then(|| self.lighting.clone()),
-            per_pixel: self.shading == Shading::Phong,
+            lighting: self.pen.is_lit.then(|| self.pen.lighting.clone()),
+            per_pixel: self.pen.shading == Shading::Phong,
             vertex_colors: true,
-            back: self.back,
+            back: self.pen.back,
             pass: if blends { Pass::Blended } else { Pass::Opaque },
             width: 0.0,
-            lift: self.lift,
-            without: self.without,
+            lift: self.pen.lift,
+            without: self.pen.without,
             world_from_eye: self.world_from_eye,
         }
     }
-}
 
-/// How things look.
-impl Canvas {
     /// Sets the material's ambient and diffuse colours together. With an alpha below 1, shapes blend.
     pub fn color(&mut self, color: Color) -> &mut Self {
         if [self.pen.material.ambient, self.pen.material.diffuse] != [Color::WHITE; 2] {

@@ -154,7 +154,7 @@ impl Drop for Shape<'_> {
 impl Canvas {
     fn add_shape(&mut self, mut mesh: Mesh, groups: &[Vec<u32>]) {
         let is_translucent = mesh.colors.iter().any(|color| color[3] < 255);
-        let paint = Paint { without: None, ..self.pen.paint(&self.pen.material, is_translucent) };
+        let paint = Paint { without: None, ..self.paint(&self.pen.material, is_translucent) };
         let (lines, points) = (self.pen.line_width * self.density, self.pen.point_size * self.density);
         match (groups[0].len(), self.pen.style) {
             (1, _) | (3.., Style::Points) => {

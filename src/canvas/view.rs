@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3};
 
 use super::batch::Batches;
 use super::{Canvas, text};
 use crate::camera::Camera;
-use crate::frame::{Backdrop, Pass, View};
+use crate::frame::{Backdrop, View};
 use crate::image::Texture;
 use crate::math::{Color, Projection, Rect, to_viewport};
 
-/// A parallel projection reaches this many times its width in front of the eye, and as many behind.
+/// A parallel projection reaches this many times its longer side in front of the eye, and as many behind.
 const PARALLEL_DEPTH: f32 = 50.0;
 /// Depth is reversed, so a near plane this close costs no precision.
 const NEAR: f32 = 1e-3;
@@ -111,7 +111,7 @@ impl Canvas {
 
     fn set_eye(&mut self, eye_from_world: Affine3A) -> &mut Self {
         self.eye_from_world = eye_from_world;
-        self.pen.world_from_eye = eye_from_world.inverse();
+        self.world_from_eye = eye_from_world.inverse();
         self
     }
 
@@ -148,33 +148,6 @@ impl Canvas {
 
     pub(super) fn add_view(&mut self, viewport: Rect, clip_from_eye: Mat4, batches: Batches) {
         self.finished.extend(View::new(self.size, viewport, clip_from_eye, batches.into_draws()));
-    }
-}
-
-impl View {
-    /// The part of a viewport that lies in a frame of this size, if any does and there is something to draw.
-    pub(crate) fn new(
-        frame: glam::UVec2,
-        viewport: Rect,
-        clip_from_eye: Mat4,
-        draws: Vec<crate::frame::Draw>,
-    ) -> Option<Self> {
-        let rect = viewport.intersect(Rect::of_size(frame));
-        let size = rect.size().as_vec2();
-        let offset = ((viewport.min - rect.min) + (viewport.max - rect.max)).as_vec2() / size;
-        let scale = viewport.size().as_vec2() / size;
-        let crop =
-            Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, Vec4::Z, Vec4::new(offset.x, -offset.y, 0.0, 1.0));
-        (!rect.is_empty() && !draws.is_empty()).then(|| Self {
-            rect,
-            backdrop: None,
-            clip_from_eye: crop * clip_from_eye,
-            draws,
-        })
-    }
-
-    pub(super) fn is_background(&self) -> bool {
-        self.draws.iter().all(|draw| draw.paint.pass == Pass::Overlay)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use super::pattern::Pattern;
 use crate::formats::Format;
 use crate::job::{Edits, Look, Outline, Screen, Size, Source};
 use crate::math::parse_numbers;
@@ -14,7 +15,7 @@ use crate::scenes::demos::DEMOS;
 use crate::shapes::{Lathe, Plot};
 use crate::{Error, Result};
 
-const EXAMPLES: &str = "\
+pub const EXAMPLES: &str = "\
 torno views, makes, mends and converts 3D models.
 
 Examples:
@@ -39,7 +40,7 @@ pub struct Cli {
 
 #[derive(Args)]
 pub struct Files {
-    /// Models, or folders of them; - is standard input [default: the built-in Suzanne]
+    /// Models, or folders to search for them; - is standard input [default: the built-in Suzanne]
     #[arg(value_name = "FILE|DIR")]
     pub paths: Vec<PathBuf>,
     /// Read them as obj, stl, ply, gltf, 3mf or off, whatever their names
@@ -52,6 +53,9 @@ pub struct Files {
 pub struct Pipeline {
     #[command(flatten)]
     pub output: Output,
+    /// Leave an output as it is if it is newer than its inputs
+    #[arg(long, requires = "path")]
+    pub update: bool,
     /// Do it again whenever an input changes
     #[arg(long)]
     pub watch: bool,
@@ -64,9 +68,9 @@ pub struct Pipeline {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
-    /// Write a png, jpg, gif, obj, stl, ply, glb or 3mf, and open no window. {name} gives one file for each input
-    #[arg(short = 'o', long = "output", value_name = "PATH")]
-    pub path: Option<PathBuf>,
+    /// Write a png, jpg, webp, gif, obj, stl, ply, glb or 3mf, and open no window. With {name}, {ext} or {dir} in it, each input gets a file
+    #[arg(short = 'o', long = "output", value_name = "PATH", value_parser = pattern())]
+    pub path: Option<Pattern>,
     /// Frames in a GIF, at 25 a second [default: one turn, or one period of t]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_FRAMES)))]
     pub frames: Option<u32>,
@@ -94,7 +98,9 @@ pub enum Command {
     Bench(BenchArgs),
     /// Write a square PNG on a transparent ground, for a file manager
     Thumbnail {
+        /// A model
         input: PathBuf,
+        /// The PNG to write, whatever its name
         output: PathBuf,
         /// Pixels along each side
         #[arg(long, value_name = "N", default_value_t = 256)]
@@ -113,6 +119,10 @@ pub struct With<T: Args> {
     pub source: T,
     #[command(flatten)]
     pub pipeline: Pipeline,
+}
+
+fn pattern() -> impl TypedValueParser<Value = Pattern> {
+    PathBufValueParser::new().try_map(Pattern::new)
 }
 
 fn number(text: &str) -> Result<f64> {
@@ -204,6 +214,7 @@ impl From<LatheArgs> for Source {
 
 #[derive(Args)]
 pub struct ReliefArgs {
+    /// A PNG, JPEG, WebP, BMP or TGA file
     #[arg(value_name = "IMAGE")]
     picture: PathBuf,
     /// The plate's width
@@ -273,7 +284,7 @@ pub struct DemoArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("paths", |paths| paths.required(true).help("Models, or folders of them; - is standard input")))]
+#[command(mut_arg("paths", |paths| paths.required(true).help("Models, or folders to search for them; - is standard input")))]
 pub struct InfoArgs {
     #[command(flatten)]
     pub files: Files,
@@ -304,8 +315,8 @@ pub struct Subject {
 #[derive(Args)]
 pub struct CompareArgs {
     /// Write the CPU's picture, the GPU's and their difference side by side, as a PNG
-    #[arg(short = 'o', long = "output", value_name = "PATH")]
-    pub path: Option<PathBuf>,
+    #[arg(short = 'o', long = "output", value_name = "PATH", value_parser = pattern())]
+    pub path: Option<Pattern>,
     #[command(flatten)]
     pub subject: Subject,
 }

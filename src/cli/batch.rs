@@ -1,153 +1,139 @@
 //! Many jobs to many files, in parallel, and again when their inputs change.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
-
-use rayon::prelude::*;
+use std::time::SystemTime;
 
 use super::Console;
+use super::guard::{Guard, remove_clashes};
 use super::write::Writer;
-use crate::formats::{self, Format};
 use crate::job::{Job, Watcher};
-use crate::output::refuse_input;
-use crate::save::Kind;
-use crate::{Backend, Error, Progress, Result};
+use crate::wording::grouped;
+use crate::{Backend, Progress, Result};
 
-const NAME: &str = "{name}";
-
-pub fn is_pattern(path: &Path) -> bool {
-    path.to_str().is_some_and(|path| path.contains(NAME))
+pub struct Task {
+    pub job: Job,
+    pub path: PathBuf,
 }
 
-/// The path with `{name}` filled in for a job.
-pub fn path_for(pattern: &Path, job: &Job) -> PathBuf {
-    let Some(text) = pattern.to_str() else { return pattern.into() };
-    let parts: Vec<OsString> = text.split(NAME).map(OsString::from).collect();
-    parts.join(&job.source.stem()).into()
+/// When a file was changed and its length, if it is there.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
-pub struct Batch {
-    jobs: Vec<(Job, PathBuf)>,
+pub struct Batch<'a> {
+    console: &'a Console,
     frames: Option<u32>,
-    /// Every job's inputs that some output might land on, by their real paths.
-    at_risk: Vec<PathBuf>,
+    /// Whether an output that is newer than its inputs is left as it is.
+    updates: bool,
+    /// For each output so far, the files that went into it, as they were then.
+    made_from: HashMap<PathBuf, BTreeMap<PathBuf, Stamp>>,
 }
 
-impl Batch {
-    /// Fails, before anything is written, if two jobs would write one file or any would replace an input.
-    pub fn new(jobs: Vec<Job>, pattern: &Path, frames: Option<u32>) -> Result<Self> {
-        let jobs: Vec<(Job, PathBuf)> =
-            jobs.into_iter().map(|job| (path_for(pattern, &job), job)).map(|(path, job)| (job, path)).collect();
-        let mut taken = HashMap::new();
-        for (job, path) in &jobs {
-            Kind::of(path)?;
-            // In any letter case, since many file systems take those for one name.
-            if let Some(other) = taken.insert(path.to_string_lossy().to_lowercase(), job) {
-                let [a, b] = [other, job]
-                    .map(|job| job.inputs().first().map(|path| path.display().to_string()).unwrap_or_default());
-                return Err(Error::file(
-                    path,
-                    format!("would be written for both {a} and {b}; rename one, or convert them apart"),
-                ));
-            }
-        }
-        let at_risk = inputs_at_risk(&jobs);
-        let real: HashSet<&PathBuf> = at_risk.iter().collect();
-        for (_, path) in &jobs {
-            refuse_input(path, path.canonicalize().ok().filter(|path| real.contains(path)).as_slice())?;
-        }
-        Ok(Self { jobs, frames, at_risk })
+impl<'a> Batch<'a> {
+    pub fn new(console: &'a Console, frames: Option<u32>, updates: bool) -> Self {
+        Self { console, frames, updates, made_from: HashMap::new() }
     }
 
-    pub fn run(&self, watch: bool, console: &Console) -> Result<()> {
+    /// Writes what `plan` gives, and again each time that an input or a model in these folders changes.
+    ///
+    /// `plan` is told the real paths of the outputs so far, which it should not take for inputs.
+    pub fn watch(mut self, folders: &[PathBuf], plan: impl Fn(&HashSet<PathBuf>) -> Result<Vec<Task>>) -> Result<()> {
         let (sender, changes) = mpsc::channel();
         let watcher = |files: &[PathBuf]| {
             let sender = sender.clone();
-            watch.then(|| Watcher::new(files, move || _ = sender.send(()))).transpose()
+            Watcher::new(files, folders, move || _ = sender.send(()))
         };
-        let mut files: Vec<PathBuf> = self.jobs.iter().flat_map(|(job, _)| job.inputs()).collect();
+        let mut tasks = plan(&HashSet::new())?;
+        let mut files: Vec<PathBuf> = tasks.iter().flat_map(|task| task.job.inputs()).collect();
+        // Made anew, since folders come and go; and first, so that no change during the work is missed.
+        let mut _during = watcher(&files)?;
         loop {
-            // Made anew, since folders come and go; and first, so that no change during the work is missed.
-            let _during = watcher(&files)?;
-            // A read that fails tells of no side files, so those of earlier reads are still watched.
-            files.extend(self.write_all(console));
-            files.sort();
-            files.dedup();
-            if !watch {
-                return Ok(());
+            if self.write(tasks) > 0 {
+                self.console.rest();
+                self.console.note("Waiting for a change; Ctrl+C ends.");
             }
+            files = self.made_from.values().flat_map(BTreeMap::keys).cloned().collect();
             let _after = watcher(&files)?;
-            console.rest();
-            console.note("Waiting for a change; Ctrl+C ends.");
             changes.recv().ok();
             changes.try_iter().count();
+            _during = watcher(&files)?;
+            let outputs = self.made_from.keys().filter_map(|path| path.canonicalize().ok()).collect();
+            tasks = plan(&outputs).inspect_err(|error| self.console.fail(error)).unwrap_or_default();
         }
     }
 
-    /// Reports each failure and goes on. Returns the files that were read.
-    fn write_all(&self, console: &Console) -> Vec<PathBuf> {
-        let (next, read, unseen) = (AtomicUsize::new(0), Mutex::new(Vec::new()), Progress::default());
-        let is_many = self.jobs.len() > 1;
+    /// Does the tasks that are due, and returns how many those were. Reports each failure and goes on.
+    pub fn write(&mut self, mut tasks: Vec<Task>) -> usize {
+        let count = tasks.len();
+        remove_clashes(&mut tasks).iter().for_each(|error| self.console.fail(error));
+        let due: Vec<&Task> = tasks.iter().filter(|task| self.is_due_now(task)).collect();
+        let written = self.write_all(&due, &Guard::new(&tasks, &due));
+        let (left, failed) = (tasks.len() - due.len(), count - written - (tasks.len() - due.len()));
+        if count > 1 && (failed > 0 || self.console.is_watched()) {
+            let counts = [(written, "written"), (left, "up to date"), (failed, "failed")].into_iter();
+            let counts =
+                counts.filter(|(count, _)| *count > 0).map(|(count, what)| format!("{} {what}", grouped(count)));
+            self.console.note(&counts.collect::<Vec<_>>().join(", "));
+        }
+        due.len()
+    }
+
+    /// Whether a task is due. Its files are noted as they are before it starts.
+    fn is_due_now(&mut self, Task { job, path }: &Task) -> bool {
+        let inputs = job.inputs();
+        // A read that fails tells of no side files, so those of earlier reads are kept.
+        let earlier = self.made_from.get(path).into_iter().flat_map(BTreeMap::keys);
+        let now: BTreeMap<PathBuf, Stamp> = earlier.chain(&inputs).map(|file| (file.clone(), stamp(file))).collect();
+        // A folder's stamp says nothing of the photographs in it.
+        match self.made_from.insert(path.clone(), now.clone()) {
+            Some(before) => before != now || inputs.iter().any(|input| input.is_dir()),
+            None if self.updates && !inputs.is_empty() => {
+                let changed = |path: &Path| stamp(path).map(|(time, _)| time);
+                inputs.iter().any(|input| !input.is_file() || changed(input) >= changed(path))
+            }
+            None => true,
+        }
+    }
+
+    /// Returns how many files were written.
+    fn write_all(&mut self, tasks: &[&Task], guard: &Guard) -> usize {
+        let (console, frames, made_from) = (self.console, self.frames, Mutex::new(&mut self.made_from));
+        let (next, written, unseen) = (AtomicUsize::new(0), AtomicUsize::new(0), Progress::default());
+        let is_many = tasks.len() > 1;
         if is_many {
-            console.progress.stage("Writing", self.jobs.len() as u64);
+            console.progress.stage("Writing", tasks.len() as u64);
         }
         let work = || {
             let progress = if is_many { &unseen } else { &console.progress };
-            let mut writer = Writer { console, progress, frames: self.frames, renderer: None };
-            while let Some((job, path)) = self.jobs.get(next.fetch_add(1, Relaxed)) {
+            let mut writer = Writer { console, progress, frames, renderer: None };
+            while let Some(Task { job, path }) = tasks.get(next.fetch_add(1, Relaxed)) {
                 let mut protected = job.inputs();
-                protected.extend(self.at_risk.iter().filter(|input| may_be_side_file(input, path)).cloned());
-                if let Err(error) = writer.write(job, path, &mut protected) {
-                    console.fail_in(&error, &job.source.title());
+                let outcome = guard.allow(path).and_then(|others| {
+                    protected.extend_from_slice(others);
+                    writer.write(job, path, &mut protected)
+                });
+                match outcome {
+                    Ok(()) => _ = written.fetch_add(1, Relaxed),
+                    Err(error) => console.fail_in(&error, &job.source.title()),
                 }
-                read.lock().unwrap_or_else(PoisonError::into_inner).append(&mut protected);
+                let mut made_from = made_from.lock().unwrap_or_else(PoisonError::into_inner);
+                let known = made_from.entry(path.clone()).or_default();
+                protected.into_iter().for_each(|file| _ = known.entry(file).or_insert_with_key(|file| stamp(file)));
                 console.progress.advance(is_many.into());
             }
         };
         // Threads of their own, not rayon's: a waiting rayon thread takes more work, and would hold many models at once.
-        let on_gpu = self.jobs.iter().any(|(job, _)| job.look.screen.backend == Backend::Gpu);
-        let threads = if on_gpu { 1 } else { rayon::current_num_threads().min(self.jobs.len()) };
+        let on_gpu = tasks.iter().any(|task| task.job.look.screen.backend == Backend::Gpu);
+        let threads = if on_gpu { 1 } else { rayon::current_num_threads().min(tasks.len()) };
         std::thread::scope(|scope| {
             (1..threads).for_each(|_| _ = scope.spawn(work));
             work();
         });
-        read.into_inner().unwrap_or_else(PoisonError::into_inner)
+        written.into_inner()
     }
-}
-
-/// The side files of an OBJ start as its own name does, but for characters that MTL cannot hold.
-fn may_be_side_file(input: &Path, output: &Path) -> bool {
-    let letters = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes().iter();
-        name.take_while(|byte| **byte != b'.')
-            .filter(|byte| byte.is_ascii_alphanumeric())
-            .map(u8::to_ascii_lowercase)
-            .collect::<Vec<_>>()
-    };
-    Format::for_writing(output) == Some(Format::Obj) && Format::of(input).is_none() && letters(input) == letters(output)
-}
-
-/// One job's output could be another's texture, which only reading that other model tells.
-fn inputs_at_risk(jobs: &[(Job, PathBuf)]) -> Vec<PathBuf> {
-    let mut inputs: Vec<PathBuf> = jobs.iter().flat_map(|(job, _)| job.inputs()).collect();
-    let may_replace = |path: &PathBuf| match Kind::of(path) {
-        Ok(Kind::Mesh(format)) => format == Format::Obj && path.with_file_name(".").exists(),
-        _ => path.exists(),
-    };
-    if jobs.len() > 1 && jobs.iter().any(|(_, path)| may_replace(path)) {
-        let has_side_files =
-            |path: &&PathBuf| matches!(Format::of(path), Some(Format::Obj | Format::Gltf | Format::Ply));
-        let files_of = |path: &PathBuf| {
-            formats::read(path, None, &Progress::default()).map(|model| model.files).unwrap_or_default()
-        };
-        let side_files: Vec<PathBuf> = inputs
-            .chunks(rayon::current_num_threads())
-            .flat_map(|few| few.par_iter().filter(has_side_files).flat_map_iter(files_of).collect::<Vec<_>>())
-            .collect();
-        inputs.extend(side_files);
-    }
-    inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
 }

@@ -19,14 +19,21 @@ pub struct Console {
     pub progress: Arc<Progress>,
     bar: ProgressBar,
     has_failed: AtomicBool,
+    has_printed: AtomicBool,
 }
 
 impl Console {
     pub fn new() -> Self {
         // 130 is what a shell reports for a process that Ctrl+C ended.
         ctrlc::set_handler(|| crate::output::abandon(130)).ok();
-        let console = Self { progress: Arc::default(), bar: ProgressBar::hidden(), has_failed: AtomicBool::new(false) };
-        if io::stderr().is_terminal() {
+        // Not SIGHUP, which `nohup` has asked to be ignored.
+        #[cfg(unix)]
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]) {
+            std::thread::spawn(move || signals.forever().next().map(|signal| crate::output::abandon(128 + signal)));
+        }
+        let (has_failed, has_printed) = Default::default();
+        let console = Self { progress: Arc::default(), bar: ProgressBar::hidden(), has_failed, has_printed };
+        if console.is_watched() {
             let (progress, bar) = (console.progress.clone(), console.bar.clone());
             std::thread::spawn(move || follow(&progress, &bar));
         }
@@ -42,6 +49,16 @@ impl Console {
             }
             written => written.map_err(Error::io("standard output".as_ref())),
         }
+    }
+
+    /// The same, with an empty line between it and the last.
+    pub fn print_apart(&self, text: &str) -> Result<()> {
+        self.print(&format!("{}{text}", if self.has_printed.swap(true, Relaxed) { "\n" } else { "" }))
+    }
+
+    /// Whether a person is there to read the notes as they come.
+    pub fn is_watched(&self) -> bool {
+        io::stderr().is_terminal()
     }
 
     pub fn note(&self, text: &str) {

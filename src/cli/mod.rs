@@ -3,23 +3,33 @@
 mod args;
 mod batch;
 mod console;
+mod guard;
+mod inputs;
+mod manual;
+mod pattern;
 mod reports;
 mod show;
 mod write;
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use args::{Cli, Command, Files, Pipeline, With};
+use batch::{Batch, Task};
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use console::Console;
+use inputs::{Input, joined};
 
-use crate::formats::READ_EXTENSIONS;
 use crate::job::{Job, Source, models_in};
-use crate::{Error, MAX_LIGHTS, Result};
+use crate::save::Kind;
+use crate::{Error, MAX_LIGHTS, Result, output};
 
 /// Runs the command that the process was given. The status is 0 when done, 1 on failure and 2 for wrong usage.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // On Windows no shell expands `*.stl`.
+    let cli = Cli::parse_from(wild::args_os());
     let console = Console::new();
     if let Err(error) = run(cli, &console) {
         console.fail(&error);
@@ -29,17 +39,11 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli, console: &Console) -> Result<()> {
     fn made<T: clap::Args + Into<Source>>(with: With<T>, console: &Console) -> Result<()> {
-        deliver(vec![with.source.into()], with.pipeline, console)
+        let source: Source = with.source.into();
+        deliver(|_| Ok(vec![source.clone().into()]), &[], with.pipeline, console)
     }
     match cli.command {
-        None => {
-            // In a window, a folder opens at its first model, and the rest are a key away.
-            let is_browsing =
-                cli.pipeline.output.path.is_none() && matches!(cli.files.paths.as_slice(), [path] if path.is_dir());
-            let mut sources = sources(&cli.files, |error| console.fail(error))?;
-            sources.truncate(if is_browsing { 1 } else { usize::MAX });
-            deliver(sources, cli.pipeline, console)
-        }
+        None => open(cli.files, cli.pipeline, console),
         Some(Command::Plot(with)) => made(with, console),
         Some(Command::Lathe(with)) => made(with, console),
         Some(Command::Relief(with)) => made(with, console),
@@ -50,88 +54,68 @@ fn run(cli: Cli, console: &Console) -> Result<()> {
         Some(Command::Compare(args)) => reports::compare(args, console),
         Some(Command::Bench(args)) => reports::bench(args, console),
         Some(Command::Thumbnail { input, output, size }) => write::thumbnail(input, &output, size),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "torno", &mut script);
-            console.print(&String::from_utf8_lossy(&script))
-        }
-        Some(Command::Man) => console.print(&man_page().map_err(Error::invalid)?),
+        Some(Command::Completions { shell }) => console.print(&manual::completions(shell)),
+        Some(Command::Man) => console.print(&manual::man_page().map_err(Error::invalid)?),
     }
 }
 
-/// One page: the command, and then each subcommand with the options that are its own.
-fn man_page() -> std::io::Result<String> {
-    let (mut page, command) = (Vec::new(), Cli::command());
-    let main = clap_mangen::Man::new(
-        command
-            .clone()
-            .about("view, make, mend and convert 3D models")
-            .long_about(command.get_about().cloned().unwrap_or_default()),
-    );
-    main.render(&mut page)?;
-    for subcommand in command.get_subcommands() {
-        let is_shared = |arg: &clap::Arg| {
-            command.get_arguments().any(|shared| shared.get_id() == arg.get_id() && shared.get_help() == arg.get_help())
-        };
-        let heading = format!("torno {}", subcommand.get_name());
-        let own = subcommand
-            .clone()
-            .disable_help_flag(true)
-            .mut_args(|arg| arg.clone().hide(is_shared(&arg)).help_heading(heading.clone()));
-        clap_mangen::Man::new(own).render_options_section(&mut page)?;
-    }
-    Ok(String::from_utf8_lossy(&page).into())
+fn wrong_usage(kind: ErrorKind, message: String) -> ! {
+    Cli::command().error(kind, message).exit()
 }
 
-/// One source for each file that is named, or that is in a folder that is named. A bad folder is passed over.
-fn sources(files: &Files, report: impl Fn(&Error)) -> Result<Vec<Source>> {
-    let (mut sources, mut faults) = (Vec::new(), Vec::new());
-    for path in &files.paths {
-        match if path.is_dir() { models_in(path) } else { Ok(vec![path.clone()]) } {
-            Ok(found) if found.is_empty() => {
-                faults.push(Error::file(path, format!("holds no model ({})", READ_EXTENSIONS.join(", "))))
-            }
-            Ok(found) => {
-                sources.extend(found.into_iter().map(|path| Source::Files { paths: vec![path], format: files.format }))
-            }
-            Err(error) => faults.push(error),
-        }
+fn open(mut files: Files, pipeline: Pipeline, console: &Console) -> Result<()> {
+    if let Some(word) = files.paths.first().filter(|path| !path.exists()).and_then(|path| path.to_str())
+        && Cli::command().get_arguments().any(|option| option.get_long() == Some(word))
+    {
+        wrong_usage(ErrorKind::InvalidSubcommand, format!("there is no file `{word}`; the option is --{word}"));
     }
-    let fatal = faults.pop_if(|_| sources.is_empty());
-    faults.iter().for_each(report);
-    fatal.map_or(Ok(if sources.is_empty() { vec![Source::Suzanne] } else { sources }), Err)
-}
-
-/// All of them as one model.
-fn joined(sources: Vec<Source>) -> Source {
-    let join = |mut whole: Source, next: Source| {
-        if let (Source::Files { paths, .. }, Source::Files { paths: more, .. }) = (&mut whole, next) {
-            paths.extend(more);
-        }
-        whole
+    // In a window, a folder opens at its first model, and the rest are a key away.
+    let is_browsing = pipeline.output.path.is_none() && matches!(files.paths.as_slice(), [path] if path.is_dir());
+    if is_browsing && let Some(first) = models_in(&files.paths[0])?.into_iter().next() {
+        files.paths = vec![first];
+    }
+    let folders: Vec<PathBuf> = files.paths.iter().filter(|path| path.is_dir()).cloned().collect();
+    let find = |is_output: IsOutput| {
+        let mut found = inputs::find(&files, is_output, |error| console.fail(error))?;
+        found.truncate(if is_browsing { 1 } else { usize::MAX });
+        Ok(found)
     };
-    sources.into_iter().reduce(join).unwrap_or_default()
+    deliver(find, &folders, pipeline, console)
 }
 
-/// Sends sources through their edits to a file, a file each, or the screen.
-fn deliver(sources: Vec<Source>, pipeline: Pipeline, console: &Console) -> Result<()> {
-    let Pipeline { output, watch, edits, look } = pipeline;
+/// As [`inputs::find`] takes it.
+type IsOutput<'a> = &'a dyn Fn(&Path, &Path) -> bool;
+
+/// Sends inputs through their edits to a file, a file each, or the screen. More may come to be in `folders`.
+fn deliver(
+    find: impl Fn(IsOutput) -> Result<Vec<Input>>,
+    folders: &[PathBuf],
+    Pipeline { output, update, watch, edits, look }: Pipeline,
+    console: &Console,
+) -> Result<()> {
     if look.lights.len() > MAX_LIGHTS {
-        Cli::command()
-            .error(clap::error::ErrorKind::TooManyValues, format!("--light can be given at most {MAX_LIGHTS} times"))
-            .exit();
+        wrong_usage(ErrorKind::TooManyValues, format!("--light can be given at most {MAX_LIGHTS} times"));
     }
     let job = |source| Job { source, edits: edits.0.clone(), look: look.clone() };
-    let Some(path) = output.path else { return show::model(job(joined(sources)), watch, console) };
-    let sources = if batch::is_pattern(&path) { sources } else { vec![joined(sources)] };
-    batch::Batch::new(sources.into_iter().map(job).collect(), &path, output.frames)?.run(watch, console)
+    let Some(pattern) = output.path else { return show::model(job(joined(find(&|_, _| false)?)), watch, console) };
+    Kind::of(&pattern.0)?;
+    output::check_folder(&pattern.folder())?;
+    let plan = |written: &HashSet<PathBuf>| {
+        let is_written =
+            |file: &Path| !written.is_empty() && file.canonicalize().is_ok_and(|file| written.contains(&file));
+        let found = find(&|root, file| pattern.has_written(root, file) || is_written(file))?;
+        let inputs = if pattern.has_blanks() { found } else { vec![joined(found).into()] };
+        Ok(inputs.into_iter().map(|input| Task { path: pattern.path_for(&input), job: job(input.source) }).collect())
+    };
+    let mut batch = Batch::new(console, output.frames, update);
+    if watch { batch.watch(folders, plan) } else { plan(&HashSet::new()).map(|tasks| _ = batch.write(tasks)) }
 }
 
 #[cfg(test)]
 pub(crate) fn parse_job(command: &str) -> Job {
     let cli = Cli::try_parse_from(shlex::split(command).unwrap()).unwrap_or_else(|error| panic!("{command}: {error}"));
     let (source, pipeline) = match cli.command {
-        None => (joined(sources(&cli.files, |_| ()).unwrap()), cli.pipeline),
+        None => (joined(inputs::find(&cli.files, |_, _| false, |_| ()).unwrap()), cli.pipeline),
         Some(Command::Plot(with)) => (with.source.into(), with.pipeline),
         Some(Command::Lathe(with)) => (with.source.into(), with.pipeline),
         Some(Command::Relief(with)) => (with.source.into(), with.pipeline),

@@ -1,19 +1,20 @@
 //! `info`, `compare` and `bench`: each prints for people, or one JSON object a line.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 use std::time::Instant;
 
 use serde::Serialize;
 
+use super::Console;
 use super::args::{BenchArgs, CompareArgs, Files, InfoArgs, Subject};
-use super::{Console, batch, sources};
+use super::inputs::{self, Input};
 use crate::edit::Edit;
-use crate::image::{Difference, Image};
+use crate::image::{Difference, Encoding, Image};
 use crate::job::{Built, Job, Look};
 use crate::math::Up;
 use crate::model::report::Report;
 use crate::output::Staged;
-use crate::save::Kind;
 use crate::scenes::{PICTURE_SIZE, Stage};
 use crate::{Backend, Camera, Canvas, Error, Renderer, Result, printable};
 
@@ -31,10 +32,12 @@ fn for_each(
     edits: &[Edit],
     look: &Look,
     console: &Console,
-    mut report: impl FnMut(&Job) -> Result<()>,
+    mut report: impl FnMut(&Job, &Input) -> Result<()>,
 ) -> Result<()> {
-    for source in sources(files, |error| console.fail(error))? {
-        if let Err(error) = report(&Job { source, edits: edits.into(), look: look.clone() }) {
+    for input in inputs::find(files, |_, _| false, |error| console.fail(error))? {
+        if let Err(error) =
+            report(&Job { source: input.source.clone(), edits: edits.into(), look: look.clone() }, &input)
+        {
             console.fail(&error);
         }
     }
@@ -51,7 +54,7 @@ fn build(job: &Job, console: &Console) -> Result<Built> {
 
 fn print(job: &Job, report: impl Serialize, for_people: &str, json: bool, console: &Console) -> Result<()> {
     if !json {
-        return console.print(&format!("{}\n{for_people}", printable(&name(job))));
+        return console.print_apart(&format!("{}\n{for_people}", printable(&name(job))));
     }
     let line = serde_json::to_string(&About { file: name(job), report }).map_err(Error::invalid)?;
     // JSON lets some control characters through that a terminal would obey.
@@ -62,7 +65,7 @@ fn print(job: &Job, report: impl Serialize, for_people: &str, json: bool, consol
 }
 
 pub fn info(args: InfoArgs, console: &Console) -> Result<()> {
-    for_each(&args.files, &args.edits.0, &Look::default(), console, |job| {
+    for_each(&args.files, &args.edits.0, &Look::default(), console, |job, _| {
         let model = build(job, console)?.model;
         console.progress.stage("Measuring", 0);
         let report = Report::of(&model);
@@ -91,27 +94,28 @@ struct Comparison {
 
 pub fn compare(args: CompareArgs, console: &Console) -> Result<()> {
     let Subject { files, json, edits, look } = args.subject;
-    if let Some(path) = &args.path {
-        if Kind::of(path)? != Kind::Png {
-            return Err(Error::file(path, "a comparison is written as a PNG"));
+    if let Some(pattern) = &args.path {
+        if Encoding::of(&pattern.0) != Some(Encoding::Png) {
+            return Err(Error::file(&pattern.0, "a comparison is written as a PNG"));
         }
-        if sources(&files, |_| ())?.len() > 1 && !batch::is_pattern(path) {
-            return Err(Error::file(path, "would be written for every input; put {name} in it"));
+        let found = inputs::find(&files, |_, _| false, |_| ())?;
+        if found.iter().map(|input| pattern.path_for(input)).collect::<HashSet<_>>().len() < found.len() {
+            return Err(Error::file(&pattern.0, "would be written for several inputs; put {name} and {ext} in it"));
         }
     }
     let (mut cpu, mut gpu) =
         (Renderer::new(Backend::Cpu, look.screen.samples)?, Renderer::new(Backend::Gpu, look.screen.samples)?);
-    for_each(&files, &edits.0, &look, console, |job| {
+    for_each(&files, &edits.0, &look, console, |job, input| {
         let (stage, canvas, camera) = staged(build(job, console)?, &look)?;
         let frame = stage.picture(canvas(), &look, &camera)?;
         let (ours, theirs) = (cpu.render(&frame)?, gpu.render(&frame)?);
         let difference = Difference::between(&ours, &theirs);
-        if let Some(path) = &args.path {
+        if let Some(pattern) = &args.path {
             let (three, width) = ([&ours, &theirs, &difference.picture()], ours.width());
             let together =
                 Image::from_fn(3 * width, ours.height(), |x, y| three[(x / width) as usize].pixel(x % width, y));
             let inputs = [job.inputs(), stage.model.files.clone()].concat();
-            Staged::new(&batch::path_for(path, job), &inputs, |file| together.write_png(file))?.commit()?;
+            Staged::new(&pattern.path_for(input), &inputs, |file| together.write_png(file))?.commit()?;
         }
         let (max_difference, differing_pixels, agree) =
             (difference.largest(), difference.differing(), difference.is_slight());
@@ -144,7 +148,7 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 
 pub fn bench(args: BenchArgs, console: &Console) -> Result<()> {
     let Subject { files, json, edits, look } = args.subject;
-    for_each(&files, &edits.0, &look, console, |job| {
+    for_each(&files, &edits.0, &look, console, |job, _| {
         let (built, read_ms) = timed(|| build(job, console))?;
         // The first frame sends the mesh and compiles the shaders, so it is a part of getting ready.
         let ((stage, canvas, camera, mut renderer), prepare_ms) = timed(|| {

@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::Console;
 use super::args::{DemoArgs, FireArgs, Output};
+use super::pattern::Pattern;
 use crate::fire::Fire;
 use crate::image::{Image, MAX_SIDE};
 use crate::job::{Job, Screen};
@@ -68,7 +69,7 @@ fn sketch<F: FnMut(&mut Canvas, &Input)>(
     start: impl FnOnce(bool) -> Result<F>,
 ) -> Result<()> {
     let pixels = screen.size.map_or(size, |size| size.0);
-    if let Some(path) = &output.path {
+    if let Some(Pattern(path)) = &output.path {
         let sketch = Sketch::new(title).size(pixels.x, pixels.y).backend(screen.backend).samples(screen.samples);
         let sketch = output.frames.into_iter().fold(sketch, Sketch::frames);
         return sketch.save_to(Destination { path, inputs: &[], progress: &console.progress }, start(false)?);
@@ -86,7 +87,9 @@ fn sketch<F: FnMut(&mut Canvas, &Input)>(
 
 pub fn fire(args: FireArgs, console: &Console) -> Result<()> {
     let fire = Fire::new(args.grid.0.x, args.grid.0.y, args.seed)?;
-    if let Some(path) = args.output.path.as_ref().filter(|path| crate::formats::Format::for_writing(path).is_some()) {
+    if let Some(Pattern(path)) = &args.output.path
+        && crate::formats::Format::for_writing(path).is_some()
+    {
         return Err(Error::file(path, "the fire is a picture, not a mesh; use png, jpg or gif"));
     }
     let size = fire.shown() * args.cell.unwrap_or((1500 / fire.grid().max_element()).clamp(1, 5));

@@ -27,7 +27,7 @@ impl Writer<'_> {
         self.console.tell(&job.source.title(), &built);
         protected.append(&mut built.model.files);
         if let Kind::Mesh(format) = kind {
-            if let Some(warning) = formats::drop_loose_parts(&mut built.model, format) {
+            for warning in formats::fit_to(&mut built.model, format) {
                 self.console.note(&format!("warning: {}: {warning}", path.display()));
             }
             built.model.files.clone_from(protected);

@@ -2,18 +2,22 @@
 //!
 //! Manifold's ear clipper uses every corner, and gives triangles that meet the outlines even where those touch or
 //! cross. Lawson's flips ("Software for C1 surface interpolation", 1977) then make them as round as they can be. Both
-//! take quadratic time on long straight or smooth runs, so those are thinned first and put back level by level.
+//! take quadratic time on long straight or smooth runs, so those are thinned first and put back level by level. The
+//! clipper is quadratic in holes too, so many outlines get a constrained Delaunay triangulation, unless they cross.
 
 use glam::DVec2;
 use manifold_rust::linalg::Vec2;
 use manifold_rust::types::PolyVert;
 use rustc_hash::FxHashMap;
+use spade::handles::FixedVertexHandle;
+use spade::{ConstrainedDelaunayTriangulation, Triangulation};
 
 use crate::math::Bounds;
 use crate::mesh::topology::{PointTree, apex, ends};
 
 /// An outline of this many corners or fewer is not thinned.
 const FEW: usize = 32;
+const MANY_OUTLINES: usize = 50;
 /// The cosine of the sharpest turn that is part of a smooth run.
 const SMOOTH: f64 = 0.9;
 
@@ -24,6 +28,9 @@ pub(super) fn fill(points: &[DVec2], outlines: &[Vec<u32>], precision: f64) -> V
     // The clipper wants outlines anticlockwise.
     let mirror = outlines.iter().map(|outline| area(points, outline)).sum::<f64>().signum();
     let points: Vec<DVec2> = points.iter().map(|point| point.with_x(point.x * mirror)).collect();
+    if let Some(triangles) = (outlines.len() >= MANY_OUTLINES).then(|| delaunay(&points, outlines)).flatten() {
+        return triangles;
+    }
     let mut outlines = outlines.to_vec();
     let levels = thin(&points, &mut outlines, precision);
 
@@ -37,6 +44,36 @@ pub(super) fn fill(points: &[DVec2], outlines: &[Vec<u32>], precision: f64) -> V
         flip(&points, &mut triangles);
     }
     triangles
+}
+
+/// The triangles to the left of the outlines, if those part the plane cleanly into an inside and an outside.
+fn delaunay(points: &[DVec2], outlines: &[Vec<u32>]) -> Option<Vec<[u32; 3]>> {
+    let mut used = outlines.concat();
+    used.sort_unstable();
+    used.dedup();
+    let number = |point: &u32| used.partition_point(|other| other < point);
+    let sides = outlines.iter().flat_map(|outline| outline.iter().zip(outline.iter().cycle().skip(1)));
+    let sides: Vec<[usize; 2]> = sides.map(|(from, to)| [number(from), number(to)]).collect();
+    let corners = used.iter().map(|&point| spade::Point2::from(points[point as usize].to_array())).collect();
+    let mesh = ConstrainedDelaunayTriangulation::<_>::try_bulk_load_cdt(corners, sides.clone(), |_| ()).ok()?;
+    if mesh.num_vertices() < used.len() {
+        return None;
+    }
+    let edge = |ends: &[usize; 2]| {
+        let [from, to] = ends.map(FixedVertexHandle::from_index);
+        mesh.get_edge_from_neighbors(from, to).filter(|edge| edge.is_constraint_edge())
+    };
+    let edges: Vec<_> = sides.iter().map(edge).collect::<Option<_>>()?;
+    let (mut is_inside, mut triangles, mut pending) = (vec![false; mesh.num_all_faces()], Vec::new(), edges.clone());
+    while let Some(edge) = pending.pop() {
+        let face = edge.face().as_inner()?;
+        if !std::mem::replace(&mut is_inside[face.index()], true) {
+            triangles.push(face.vertices().map(|corner| used[corner.index()]));
+            pending
+                .extend(face.adjacent_edges().iter().filter(|edge| !edge.is_constraint_edge()).map(|edge| edge.rev()));
+        }
+    }
+    edges.iter().all(|edge| !is_inside[edge.rev().face().index()]).then_some(triangles)
 }
 
 /// Twice the area within an outline; negative if it runs clockwise.
@@ -76,8 +113,7 @@ fn thin(points: &[DVec2], outlines: &mut [Vec<u32>], precision: f64) -> Vec<Vec<
         let bulge = (b - a).perp_dot(c - a) / a.distance(c);
         let (is_straight, mut is_empty) = (bulge.abs() <= precision, bulge > 0.0);
         if is_empty && !is_straight {
-            let Bounds { min, max } = [a, b, c].into_iter().map(place).collect();
-            tree.within(Bounds { min: min - precision as f32, max: max + precision as f32 }, |_, other| {
+            tree.within(Bounds::from_iter([a, b, c].map(place)).padded(precision as f32), |_, other| {
                 let is_left_of = |(from, to): (DVec2, DVec2)| {
                     (to - from).perp_dot(points[other as usize] - from) >= -precision * from.distance(to)
                 };

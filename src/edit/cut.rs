@@ -3,15 +3,16 @@
 //! Each triangle is clipped as in Sutherland and Hodgman, "Reentrant polygon clipping" (1974). The cap's outline is
 //! the edge that the removed part leaves in the plane, so faces and vertices in the plane need no special case.
 
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::look::Look;
 use super::surface::{Corner, Surface};
 use super::{Outcome, cap, repair};
-use crate::math::HalfSpace;
+use crate::math::{Axis, Bounds, HalfSpace};
 use crate::mesh::Mesh;
 use crate::mesh::topology::trace_loops;
+use crate::mesh::weld::{Key, key_of};
 use crate::model::Model;
 use crate::{Error, Result};
 
@@ -73,6 +74,28 @@ pub(super) fn cut(model: &mut Model, side: HalfSpace) -> Result<Outcome> {
     })
 }
 
+/// What lies in a box of a closed surface, closed again; or nothing if some cut has no cap.
+pub(super) fn within(mut surface: Surface, bounds: Bounds) -> Option<Surface> {
+    let whole = Bounds::of(&surface.positions);
+    let sides = Axis::ALL.into_iter().flat_map(|axis| {
+        [(false, bounds.min), (true, bounds.max)].map(|(above, at)| HalfSpace {
+            axis,
+            above,
+            at: at[axis as usize].into(),
+        })
+    });
+    // The deepest cut goes first, and leaves the others less to do.
+    let depth = |side: &HalfSpace| side.depth(whole.min).max(side.depth(whole.max));
+    let mut sides: Vec<HalfSpace> = sides.filter(|side| depth(side) > 0.0).collect();
+    sides.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+    for side in sides {
+        let mut knife = Knife::new(surface, side);
+        knife.clip();
+        surface = knife.close().then_some(knife.surface)?;
+    }
+    Some(surface)
+}
+
 /// An edge in the plane, directed as the removed triangle had it.
 #[derive(Clone, Copy)]
 struct Rim {
@@ -87,7 +110,7 @@ struct Knife {
     /// The vertex where the edge between two others meets the plane.
     crossings: FxHashMap<[u32; 2], u32>,
     /// The vertex at each place in the plane, since two crossings may round to one.
-    in_plane: FxHashMap<[u32; 3], u32>,
+    in_plane: FxHashMap<Key, u32>,
     rim: Vec<Rim>,
     /// How many edges of `rim` are in no closed outline.
     uncapped: usize,
@@ -96,7 +119,7 @@ struct Knife {
 impl Knife {
     fn new(surface: Surface, side: HalfSpace) -> Self {
         let in_plane = surface.positions.iter().zip(0..).filter(|(position, _)| side.depth(**position) == 0.0);
-        let in_plane = in_plane.map(|(&position, vertex)| (bits(position), vertex)).collect();
+        let in_plane = in_plane.map(|(&position, vertex)| (key_of(position), vertex)).collect();
         Self { surface, side, crossings: FxHashMap::default(), in_plane, rim: Vec::new(), uncapped: 0 }
     }
 
@@ -169,7 +192,7 @@ impl Knife {
             let plane = self.side.at as f32;
             let mut position = from.lerp(to, (f64::from(plane) - from[axis]) / (to[axis] - from[axis])).as_vec3();
             position[axis] = plane;
-            *self.in_plane.entry(bits(position)).or_insert_with(|| surface.add_vertex(position))
+            *self.in_plane.entry(key_of(position)).or_insert_with(|| surface.add_vertex(position))
         });
         Some(surface.corner_between(below, above, vertex))
     }
@@ -239,8 +262,4 @@ fn bridge_hairline_gaps(edges: &mut [[u32; 2]], place: impl Fn(u32) -> DVec2, re
         let mut alongside = alongside.take_while(|&&start| place(start).x <= at.x + reach);
         *end = alongside.find(|&&start| place(start).distance(at) <= reach).map_or(*end, |start| *start);
     }
-}
-
-fn bits(position: Vec3) -> [u32; 3] {
-    (position + 0.0).to_array().map(f32::to_bits)
 }

@@ -20,6 +20,7 @@ mod place;
 mod repair;
 mod simplify;
 mod smooth;
+mod specks;
 mod surface;
 
 use std::path::PathBuf;
@@ -41,6 +42,8 @@ const MOST_ROUNDS: u32 = 1000;
 pub enum Edit {
     /// Makes a solid: welds cracks, drops stray faces, fills holes and turns faces out. What is sound stays as it is.
     Repair,
+    /// Drops the parts that have under a thousandth of the largest one's area.
+    DropSpecks,
     /// Stretches about the origin. A negative factor mirrors, and faces still point out.
     Scale(DVec3),
     /// Scales about the origin so that the longest side has this length.
@@ -51,6 +54,8 @@ pub enum Edit {
     Translate(DVec3),
     /// Turns the up axis to +z, centres on it, and puts the lowest point at z = 0.
     Plate,
+    /// Turns the largest side that it could rest on to face down, and then does as [`Self::Plate`].
+    LayFlat,
     /// Removes one side of a plane and caps the cut.
     Cut(HalfSpace),
     /// Keeps this share of the faces.
@@ -96,7 +101,7 @@ impl Outcome {
 }
 
 impl Edit {
-    /// Reads an option's name, without its dashes, and its value. `repair` and `plate` ignore the value.
+    /// Reads an option's name, without its dashes, and its value. An edit that takes none ignores it.
     ///
     /// `add` and `subtract` need a file loaded, so they are built from an [`Operand`] instead.
     pub fn parse(name: &str, value: &str) -> Result<Self> {
@@ -110,6 +115,8 @@ impl Edit {
             "rotate" => Self::Rotate(vector()?),
             "translate" => Self::Translate(vector()?),
             "plate" => Self::Plate,
+            "lay-flat" => Self::LayFlat,
+            "drop-specks" => Self::DropSpecks,
             "cut" => Self::Cut(value.parse()?),
             "simplify" => Self::Simplify(number()?),
             "smooth" => Self::Smooth(value.trim().parse().unwrap_or(u32::MAX)),
@@ -127,6 +134,8 @@ impl Edit {
             Self::Rotate(_) => "rotate",
             Self::Translate(_) => "translate",
             Self::Plate => "plate",
+            Self::LayFlat => "lay-flat",
+            Self::DropSpecks => "drop-specks",
             Self::Cut(_) => "cut",
             Self::Simplify(_) => "simplify",
             Self::Smooth(_) => "smooth",
@@ -138,7 +147,7 @@ impl Edit {
     /// Its option's value, as [`Self::parse`] reads it.
     pub fn value(&self) -> Option<String> {
         Some(match self {
-            Self::Repair | Self::Plate => return None,
+            Self::Repair | Self::DropSpecks | Self::Plate | Self::LayFlat => return None,
             Self::Scale(factors) if *factors == DVec3::splat(factors.x) => factors.x.to_string(),
             Self::Scale(vector) | Self::Rotate(vector) | Self::Translate(vector) => {
                 Commas(vector.to_array()).to_string()
@@ -161,6 +170,8 @@ impl Edit {
             Self::Rotate(degrees) => place::transform(model, place::rotation(*degrees)),
             Self::Translate(offset) => place::transform(model, DAffine3::from_translation(*offset)),
             Self::Plate => place::plate(model),
+            Self::LayFlat => place::lay_flat(model),
+            Self::DropSpecks => Ok(specks::drop_specks(model)),
             Self::Repair => Ok(repair::repair(model, progress)),
             Self::Cut(side) => cut::cut(model, *side),
             Self::Simplify(share) => simplify::simplify(model, *share, progress),

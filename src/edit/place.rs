@@ -1,12 +1,16 @@
 //! The edits that move a model as a whole.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+use manifold_rust::linalg;
+use manifold_rust::manifold::Manifold;
 
 use super::surface::Surface;
 use super::{Outcome, repair};
 use crate::math::Up;
 use crate::mesh::Mesh;
-use crate::mesh::topology::{Flaws, flaws};
+use crate::mesh::topology::{Flaws, area_normal, corners, flaws};
 use crate::mesh::weld::weld;
 use crate::model::Model;
 use crate::{Error, Result};
@@ -59,6 +63,28 @@ pub(super) fn plate(model: &mut Model) -> Result<Outcome> {
     let outcome = transform(model, DAffine3::from_mat3_translation(turn, -foot))?;
     model.up = Up::Z;
     Ok(outcome)
+}
+
+/// Turns the largest flat side of the hull round a model to face down, and puts it on the plate.
+pub(super) fn lay_flat(model: &mut Model) -> Result<Outcome> {
+    let points = model.mesh.positions.iter().map(|at| linalg::Vec3::new(at.x.into(), at.y.into(), at.z.into()));
+    let hull = Manifold::hull(&points.collect::<Vec<_>>()).get_mesh_gl(-1);
+    let positions: &[Vec3] = bytemuck::cast_slice(&hull.vert_properties);
+    let mut sides = BTreeMap::<[i32; 3], DVec3>::new();
+    for &triangle in hull.tri_verts.as_chunks().0 {
+        let area = area_normal(corners(positions, triangle));
+        *sides.entry((area.normalize_or_zero() * 300.0).round().as_ivec3().into()).or_default() += area;
+    }
+    // Of sides that are all but equal, the one that is lowest now needs the least turn.
+    let turn = model.up.turn_to(Up::Z).as_dmat3();
+    let merit = |side: &DVec3| side.length() - 1e-3 * side.z;
+    let largest = sides.into_values().map(|side| turn * side).max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    let normal =
+        largest.and_then(DVec3::try_normalize).ok_or_else(|| Error::invalid("the model has no side to lie on"))?;
+    let mut laid = model.clone();
+    transform(&mut laid, DAffine3::from_mat3(DMat3::from_quat(DQuat::from_rotation_arc(normal, DVec3::NEG_Z)) * turn))?;
+    laid.up = Up::Z;
+    plate(&mut laid).inspect(|_| *model = laid)
 }
 
 /// About x, then y, then z.

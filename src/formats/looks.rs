@@ -9,14 +9,15 @@ use rayon::prelude::*;
 use super::distinct::Distinct;
 use crate::image::{Texture, Wrap};
 use crate::math::Color;
-use crate::model::Model;
+use crate::mesh::Mesh;
+use crate::model::{Material, Model};
 
 /// A model's textures, each once, and for each material the index of its own.
-pub fn textures(model: &Model) -> (Vec<&Texture>, Vec<Option<usize>>) {
+pub fn textures<'a>(materials: &'a [Material], mesh: &Mesh) -> (Vec<&'a Texture>, Vec<Option<usize>>) {
     let (mut addresses, mut textures) = (Distinct::default(), Vec::new());
     let mut numbers = Vec::new();
-    for material in &model.materials {
-        numbers.push(material.texture.as_ref().filter(|_| !model.mesh.uvs.is_empty()).map(|texture| {
+    for material in materials {
+        numbers.push(material.texture.as_ref().filter(|_| !mesh.uvs.is_empty()).map(|texture| {
             let number = addresses.number(Arc::as_ptr(texture)) as usize;
             textures.extend((number == textures.len()).then_some(&**texture));
             number

@@ -68,7 +68,7 @@ impl Pictures {
     pub fn decode(&self, bytes: &[u8], name: &Path) -> Result<Image> {
         limits::within(self.pixels.load(Relaxed), limits::TEXTURE_PIXELS, "pixels in textures before it")
             .map_err(|cause| Error::file(name, cause))?;
-        let image = Image::decode(bytes, name)?;
+        let image = Image::decode_turned(bytes, name, false)?;
         self.pixels.fetch_add(image.pixels().len() as u64, Relaxed);
         Ok(image)
     }

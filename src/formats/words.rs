@@ -12,8 +12,10 @@ const POWERS_OF_TEN: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 
 /// Text from a file, made short and safe to show in a message.
 pub fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
-    let shown = crate::printable(&String::from_utf8_lossy(&text[..text.len().min(120)]));
-    format!("`{shown}{}`", if text.len() > 120 { "..." } else { "" })
+    // Bytes that are not text say nothing more at length.
+    let most = if text.iter().take(120).any(u8::is_ascii_control) { 16 } else { 120 };
+    let shown = crate::printable(&String::from_utf8_lossy(&text[..text.len().min(most)]));
+    format!("`{shown}{}`", if text.len() > most { "..." } else { "" })
 }
 
 /// A cursor in some lines. `#` starts a comment, and a backslash at the end of a line joins the next to it.
@@ -71,6 +73,14 @@ impl<'a> Words<'a> {
         if !self.eat(b"\n") && !self.eat(b"\r\n") {
             self.rest = memchr::memchr2(b'\n', b'\r', self.rest).map_or(&[], |end| &self.rest[end + 1..]);
         }
+    }
+
+    /// Moves past the end of this line if that is near and neither letter comes first, and says whether it has.
+    #[inline(always)]
+    pub fn pass_short_line_without(&mut self, [a, b]: [u8; 2]) -> bool {
+        let near = &self.rest[..self.rest.len().min(128)];
+        let end = memchr::memchr3(b'\n', a, b, near).filter(|&end| near[end] == b'\n');
+        end.map(|end| self.rest = &self.rest[end + 1..]).is_some()
     }
 
     /// Moves to the next word on this line or a later one, and says whether there is one.

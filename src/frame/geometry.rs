@@ -6,6 +6,7 @@ use glam::{IVec3, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::cluster::{self, Order, Source};
+use super::order;
 use crate::math::lanes::{Block, LANES, lane};
 use crate::math::{Bounds, HalfSpace};
 use crate::mesh::Mesh;
@@ -233,11 +234,7 @@ impl Geometry {
             return sorted.clone();
         }
         let mut mesh = self.to_mesh(|_| true);
-        let nearness = |triangle: &[u32; 3]| mesh.corners(*triangle).iter().sum::<Vec3>().dot(way.as_vec3());
-        let mut keyed: Vec<(f32, [u32; 3])> =
-            mesh.triangles.iter().map(|triangle| (nearness(triangle), *triangle)).collect();
-        keyed.par_sort_by(|a, b| a.0.total_cmp(&b.0));
-        mesh.triangles = keyed.into_iter().map(|(_, triangle)| triangle).collect();
+        mesh.triangles = order::far_to_near(&mesh, way.as_vec3());
         let sorted = Self::in_order(&mesh);
         *last() = Some((way, sorted.clone()));
         sorted

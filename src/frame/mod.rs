@@ -95,6 +95,26 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// The part of a viewport that lies in a frame of this size, if any does and there is something to draw.
+    pub fn new(frame: UVec2, viewport: Rect, clip_from_eye: Mat4, draws: Vec<Draw>) -> Option<Self> {
+        let rect = viewport.intersect(Rect::of_size(frame));
+        let size = rect.size().as_vec2();
+        let offset = ((viewport.min - rect.min) + (viewport.max - rect.max)).as_vec2() / size;
+        let scale = viewport.size().as_vec2() / size;
+        let crop =
+            Mat4::from_cols(Vec4::X * scale.x, Vec4::Y * scale.y, Vec4::Z, Vec4::new(offset.x, -offset.y, 0.0, 1.0));
+        (!rect.is_empty() && !draws.is_empty()).then(|| Self {
+            rect,
+            backdrop: None,
+            clip_from_eye: crop * clip_from_eye,
+            draws,
+        })
+    }
+
+    pub fn is_background(&self) -> bool {
+        self.draws.iter().all(|draw| draw.paint.pass == Pass::Overlay)
+    }
+
     pub fn half_size(&self) -> Vec2 {
         self.rect.size().as_vec2() / 2.0
     }

@@ -1,9 +1,11 @@
-//! Sorting primitives along a Z-order curve (Morton, 1966), so that neighbours in the list are neighbours in space.
+//! Sorting primitives along a Z-order curve (Morton, 1966), so that neighbours in the list are neighbours in space;
+//! and by depth, for blending.
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::math::Bounds;
+use crate::mesh::Mesh;
 
 /// A code's top bits pick its bucket. The rest are sorted later, a few buckets at a time, in cache.
 const BUCKETS: usize = 1 << 12;
@@ -79,6 +81,28 @@ pub fn by_stretches<T: Send>(
     ends.par_windows(2).with_max_len(1).map(finish).collect()
 }
 
+/// The triangles of a mesh that is in the curve's order, from the farthest to the nearest.
+///
+/// Strictly by depth, each would be far on the screen from the next, and a cluster would span the picture. So in a fine
+/// mesh, those within a thin layer stay in their runs of neighbours, and only each run is sorted.
+pub fn far_to_near(mesh: &Mesh, toward_eye: Vec3) -> Vec<[u32; 3]> {
+    const FINE: usize = 20_000;
+    const LAYERS: f32 = 256.0;
+    const RUN: usize = 256;
+    let bounds = mesh.bounds();
+    let (middle, depth) = (bounds.center().dot(toward_eye), bounds.size().dot(toward_eye.abs()));
+    let key = |(index, triangle): (usize, &[u32; 3])| {
+        let nearness = mesh.corners(*triangle).iter().sum::<Vec3>().dot(toward_eye) / 3.0;
+        let share = ((nearness - middle) / depth + 0.5).clamp(0.0, 1.0);
+        let run = if mesh.triangles.len() < FINE { 0 } else { ((share * LAYERS) as u64) << 23 | (index / RUN) as u64 };
+        // A float that is not negative sorts as its bits do.
+        (run << 32 | u64::from(share.to_bits()), index as u32)
+    };
+    let mut keys: Vec<(u64, u32)> = mesh.triangles.par_iter().enumerate().with_min_len(1 << 12).map(key).collect();
+    keys.par_sort_unstable();
+    keys.into_iter().map(|(_, index)| mesh.triangles[index as usize]).collect()
+}
+
 /// A stable sort by one digit of the codes. Returns where each digit's run starts, and where the last ends.
 fn counting_sort<const DIGITS: usize>(from: &[Keyed], to: &mut [Keyed], shift: u32) -> Vec<u32> {
     let digit = |key: &Keyed| (key.code >> shift) as usize % DIGITS;
@@ -98,6 +122,15 @@ fn counting_sort<const DIGITS: usize>(from: &[Keyed], to: &mut [Keyed], shift: u
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_triangle_of_a_fine_mesh_is_drawn_over_one_that_is_clearly_nearer() {
+        let ball = crate::shapes::sphere(1.0, 160);
+        let sorted = far_to_near(&ball, Vec3::Z);
+        let depths = sorted.iter().map(|&triangle| ball.corners(triangle).iter().sum::<Vec3>().z / 3.0);
+        let (_, worst) = depths.fold((-1.0, 0.0), |(most, worst): (f32, f32), z| (most.max(z), worst.max(most - z)));
+        assert!(sorted.len() == ball.triangles.len() && worst <= 2.0 / 256.0, "{worst}");
+    }
 
     #[test]
     fn every_index_comes_once_and_in_order_of_its_code() {

@@ -1,5 +1,6 @@
 //! Finding a GPU, hearing of its errors, and moving bytes to and from it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
@@ -40,7 +41,9 @@ impl Device {
 
     pub fn open(adapter: wgpu::Adapter) -> Result<Self> {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
+        let opened = pollster::block_on(adapter.request_device(&descriptor));
+        let (raw, queue) =
+            opened.map_err(|cause| failed(format!("its driver would not start ({cause}); use the CPU back end")))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         raw.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
@@ -74,8 +77,10 @@ impl Device {
     /// Waits for everything sent so far.
     pub fn wait(&self) -> Result<()> {
         self.check()?;
-        self.raw.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
-        self.check()
+        // If the driver loses the device during the wait, wgpu panics, whatever handlers are set.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.raw.poll(wgpu::PollType::wait_indefinitely())));
+        self.check()?;
+        polled.map_err(|_| failed("the device was lost"))?.map(drop).map_err(failed)
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {

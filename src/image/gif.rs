@@ -37,18 +37,24 @@ pub fn write_gif(
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
 
     let mut shown = vec![CLEAR; width as usize * height as usize];
-    for image in first.into_iter().map(Ok).chain(frames) {
-        let mut indices = palette.indices(&image?);
+    let mut frame_of = |image: Image| {
+        let mut indices = palette.indices(&image);
         if is_opaque {
             // What has not changed is left to show through, which compresses to almost nothing.
             for (index, shown) in indices.iter_mut().zip(&mut shown) {
                 *index = if std::mem::replace(shown, *index) == *index { CLEAR } else { *index };
             }
         }
-        let mut frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, indices, Some(CLEAR));
-        frame.delay = hundredths;
-        frame.dispose = if is_opaque { gif::DisposalMethod::Keep } else { gif::DisposalMethod::Background };
-        encoder.write_frame(&frame).map_err(io::Error::other)?;
+        let dispose = if is_opaque { gif::DisposalMethod::Keep } else { gif::DisposalMethod::Background };
+        let (width, height, buffer) = (width as u16, height as u16, indices.into());
+        gif::Frame { width, height, buffer, transparent: Some(CLEAR), delay: hundredths, dispose, ..Default::default() }
+    };
+    let mut all = first.into_iter().map(Ok).chain(frames).peekable();
+    while all.peek().is_some() {
+        let some = all.by_ref().take(rayon::current_num_threads()).map(|image| image.map(&mut frame_of));
+        let mut some: Vec<gif::Frame> = some.collect::<io::Result<_>>()?;
+        some.par_iter_mut().for_each(gif::Frame::make_lzw_pre_encoded);
+        some.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame)).map_err(io::Error::other)?;
     }
     encoder.into_inner().map(drop).map_err(io::Error::other)
 }

@@ -1,14 +1,16 @@
 //! Pictures in memory and on disk.
 
 mod difference;
+mod encode;
 mod gif;
 mod texture;
 
-use std::io::{self, Cursor, Write};
+use std::io::Cursor;
 use std::path::Path;
 
 use ::image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 pub use difference::Difference;
+pub(crate) use encode::Encoding;
 pub(crate) use gif::write_gif;
 pub use texture::{Texture, Wrap};
 
@@ -48,6 +50,11 @@ impl Image {
 
     /// The same from a file's bytes. `name` is for errors, and for TGA, which only its extension tells.
     pub fn decode(bytes: &[u8], name: &Path) -> Result<Self> {
+        Self::decode_turned(bytes, name, true)
+    }
+
+    /// A texture is not turned, since its coordinates go by the rows as they are stored.
+    pub(crate) fn decode_turned(bytes: &[u8], name: &Path, follows_exif: bool) -> Result<Self> {
         let decoded = || {
             let format = ::image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
             let mut limits = ::image::Limits::no_limits();
@@ -57,11 +64,14 @@ impl Image {
             let mut decoder = reader.into_decoder()?;
             let orientation = decoder.orientation()?;
             let mut picture = DynamicImage::from_decoder(decoder)?;
-            picture.apply_orientation(orientation);
+            if follows_exif {
+                picture.apply_orientation(orientation);
+            }
             ::image::ImageResult::Ok(picture.into_rgba8())
         };
         let picture = decoded().map_err(|cause| Error::file(name, format!("cannot be read as a picture: {cause}")))?;
-        Self::from_pixels(picture.width(), picture.height(), picture.as_raw().as_chunks().0.to_vec())
+        let (width, height) = picture.dimensions();
+        Self::from_pixels(width, height, bytemuck::cast_vec(picture.into_raw().into_boxed_slice().into_vec()))
     }
 
     /// Pixels across.
@@ -96,40 +106,15 @@ impl Image {
         }
     }
 
+    /// The same picture with each pixel changed.
+    pub(crate) fn map(mut self, change: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        self.pixels.iter_mut().for_each(|pixel| *pixel = change(*pixel));
+        self
+    }
+
     /// Whether nothing shows through it anywhere.
     pub fn is_opaque(&self) -> bool {
         self.pixels.chunks(1024).all(all_opaque)
-    }
-
-    /// Writes it as a PNG, with an alpha channel only if it needs one.
-    pub fn write_png(&self, to: impl Write) -> io::Result<()> {
-        let opaque = self.is_opaque();
-        let mut encoder = png::Encoder::new(to, self.width, self.height);
-        encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        if opaque {
-            let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-            writer.write_image_data(rgb.as_flattened())?;
-        } else {
-            writer.write_image_data(self.pixels.as_flattened())?;
-        }
-        Ok(writer.finish()?)
-    }
-
-    /// Writes it as a JPEG, on white where it is transparent.
-    pub fn write_jpeg(&self, to: impl Write) -> io::Result<()> {
-        let on_white = |pixel: &[u8; 4]| [0, 1, 2].map(|channel| scaled(*pixel)[channel] + (255 - pixel[3]));
-        let rgb: Vec<[u8; 3]> = self.pixels.iter().map(on_white).collect();
-        let mut encoder = ::image::codecs::jpeg::JpegEncoder::new_with_quality(to, 92);
-        encoder
-            .encode(rgb.as_flattened(), self.width, self.height, ::image::ExtendedColorType::Rgb8)
-            .map_err(io::Error::other)
-    }
-
-    /// Writes a PNG file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        crate::output::Staged::new(path.as_ref(), &[], |file| self.write_png(file))?.commit()
     }
 }
 

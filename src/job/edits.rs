@@ -6,13 +6,15 @@ use crate::Result;
 use crate::edit::{Edit, Operand};
 
 /// Each option's name, its value's name if it takes one, and its help.
-const OPTIONS: [(&str, Option<&str>, &str); 11] = [
+const OPTIONS: [(&str, Option<&str>, &str); 13] = [
     ("repair", None, "Make a solid: weld cracks, drop stray faces, fill holes and turn faces out"),
-    ("scale", Some("S|X,Y,Z"), "Scale about the origin; a negative factor mirrors"),
+    ("drop-specks", None, "Drop the parts with under a thousandth of the largest one's area"),
+    ("scale", Some("S|X,Y,Z"), "Scale about the origin; 25.4 turns inches to mm, and a negative factor mirrors"),
     ("fit", Some("MM"), "Scale so that the longest side has this length"),
     ("rotate", Some("X,Y,Z"), "Turn by these degrees about x, then y, then z"),
     ("translate", Some("X,Y,Z"), "Move"),
     ("plate", None, "Stand on z = 0, centred, with the up axis along +z"),
+    ("lay-flat", None, "The same, resting on its largest side"),
     ("cut", Some("SIDE"), "Remove one side of a plane, such as 'z>10', and cap the cut"),
     ("simplify", Some("RATIO"), "Keep this share of the faces"),
     ("smooth", Some("N"), "Smooth N times, without shrinking"),

@@ -25,7 +25,7 @@ macro_rules! one_of {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Picture or window")]
 pub struct Screen {
-    /// Pixels across and down
+    /// Pixels across and down; one number for a square
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// Samples in each pixel
@@ -143,7 +143,7 @@ fn angle_of_view(text: &str) -> Result<f32> {
         .ok_or_else(|| Error::invalid("it must be from 0.01 to 179 degrees"))
 }
 
-/// `WxH`.
+/// `WxH`, or one number for a square.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size(pub UVec2);
 
@@ -152,10 +152,10 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self> {
         let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-        let size = text
-            .split_once(['x', 'X', '×', '*'])
-            .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-        size.map(Self)
+        let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+        side(width)
+            .zip(side(height))
+            .map(|size| Self(size.into()))
             .ok_or_else(|| Error::invalid(format!("give a width and a height from 1 to {MAX_SIDE}, such as 800x600")))
     }
 }

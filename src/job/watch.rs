@@ -1,12 +1,13 @@
 //! Hearing that an input has changed.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
+use crate::formats::Format;
 use crate::{Error, Result};
 
 /// How long a file must be left alone before it is taken to be written.
@@ -18,8 +19,9 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Calls `changed` from another thread after each burst of changes to these files, or to the pictures in these folders.
-    pub fn new(paths: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Self> {
+    /// Calls `changed` from another thread after each burst of changes to these files, to the pictures in these folders,
+    /// or to the models anywhere in `trees`.
+    pub fn new(paths: &[PathBuf], trees: &[PathBuf], changed: impl Fn() + Send + 'static) -> Result<Self> {
         let failed = |cause: notify::Error| Error::Device(format!("cannot watch for changes: {cause}"));
         // A save by rename replaces the file itself, so it is the folder that is watched.
         // If that is missing too, it is the first folder on the way to it that is waited for.
@@ -28,9 +30,12 @@ impl Watcher {
             path.ancestors().find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)))
         };
         let wanted: BTreeSet<PathBuf> =
-            paths.iter().flat_map(|path| [in_folder(path), path.canonicalize().ok()]).flatten().collect();
+            paths.iter().chain(trees).flat_map(|path| [in_folder(path), path.canonicalize().ok()]).flatten().collect();
         let folders = wanted.iter().filter_map(|path| if path.is_dir() { Some(path.as_path()) } else { path.parent() });
-        let folders: BTreeSet<PathBuf> = folders.map(PathBuf::from).collect();
+        let trees: Vec<PathBuf> = trees.iter().filter_map(|tree| tree.canonicalize().ok()).collect();
+        let watched = trees.clone();
+        let is_in_tree = move |path: &Path| trees.iter().any(|tree| path.starts_with(tree));
+        let folders: BTreeSet<PathBuf> = folders.filter(|folder| !is_in_tree(folder)).map(PathBuf::from).collect();
 
         let (sender, receiver) = mpsc::channel();
         let heard = move |event: notify::Result<notify::Event>| {
@@ -39,8 +44,9 @@ impl Watcher {
                 ::image::ImageFormat::from_path(path).is_ok() && !path.to_string_lossy().ends_with(".mask.png")
             };
             let is_wanted = |path: &PathBuf| {
+                let is_beside = || is_picture(path) && path.parent().is_some_and(|folder| wanted.contains(folder));
                 wanted.contains(path)
-                    || (is_picture(path) && path.parent().is_some_and(|folder| wanted.contains(folder)))
+                    || if is_in_tree(path) { Format::of(path).is_some() || path.is_dir() } else { is_beside() }
             };
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_wanted))
             {
@@ -49,6 +55,7 @@ impl Watcher {
         };
         let mut watcher = notify::recommended_watcher(heard).map_err(failed)?;
         folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive)).map_err(failed)?;
+        watched.iter().try_for_each(|tree| watcher.watch(tree, RecursiveMode::Recursive)).map_err(failed)?;
         std::thread::spawn(move || {
             while receiver.recv().is_ok() {
                 while receiver.recv_timeout(QUIET).is_ok() {}

@@ -35,7 +35,9 @@ impl Projection {
                 Mat4::from_translation(shift) * Mat4::from_scale(scale)
             }
             Self::Perspective { slope, near } => {
-                Mat4::from_cols(Vec4::X / slope.x, Vec4::Y / slope.y, Vec4::NEG_W, Vec4::Z * near)
+                // Any multiple draws the same. With this one, products of coordinates fit a float at any scale.
+                let scale = (-(near.log2().round() + 10.0).clamp(-100.0, 100.0)).exp2();
+                Mat4::from_cols(Vec4::X / slope.x, Vec4::Y / slope.y, Vec4::NEG_W, Vec4::Z * near) * scale
             }
         }
     }

@@ -2,7 +2,8 @@
 
 mod creases;
 pub(crate) mod normals;
-pub mod polygon;
+pub(crate) mod polygon;
+pub(crate) mod reindex;
 pub mod topology;
 pub mod weld;
 

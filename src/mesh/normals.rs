@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Mesh;
 use super::creases::Creases;
+use super::topology::Sets;
 use super::weld::weld;
 use crate::math::lanes::{Block, LANES, Vec3x8, set_lane, with_simd};
 
@@ -262,23 +263,15 @@ impl Surface<'_> {
         let mut sides: Vec<(u32, usize)> = sides.collect();
         sides.sort_unstable();
 
-        let mut parents: Vec<usize> = (0..corners.len()).collect();
-        fn root(parents: &mut [usize], mut i: usize) -> usize {
-            while parents[i] != i {
-                parents[i] = parents[parents[i]];
-                i = parents[i];
-            }
-            i
-        }
+        let mut sets = Sets::new(corners.len());
         for &[(end, a), (other_end, b)] in sides.array_windows() {
             if end == other_end && !creases.is_sharp(faces[a], faces[b]) {
-                let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-                parents[a] = b;
+                sets.join(a as u32, b as u32);
             }
         }
 
         // With one fan, the smooth normal stands.
-        if corners.len() > 2 && (1..corners.len()).all(|i| root(&mut parents, i) == root(&mut parents, 0)) {
+        if corners.len() > 2 && (1..corners.len() as u32).all(|i| sets.find(i) == 0) {
             return Vec::new();
         }
         let mut sums = vec![Vec3::ZERO; corners.len()];
@@ -288,7 +281,7 @@ impl Surface<'_> {
                 (self.positions[neighbour(corner, step) as usize] - self.positions[corner.vertex as usize]) * self.scale
             };
             let angle = side(1).cross(side(2)).length().atan2(side(1).dot(side(2)));
-            let fan = root(&mut parents, i);
+            let fan = sets.find(i as u32) as usize;
             sums[fan] += faces[i] * angle;
             fans.push((fan, *corner));
         }

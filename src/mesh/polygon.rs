@@ -42,18 +42,17 @@ pub fn triangulate(corners: &[Vec3], mut triangle: impl FnMut([usize; 3])) {
         pending.iter_mut().for_each(|corners| corners.swap(1, 2));
     }
     // Earcut skips corners in line with their neighbours: split the side that passes them.
-    let mut used = vec![false; count];
-    indices.iter().for_each(|&corner| used[corner] = true);
+    indices.sort_unstable();
+    indices.dedup();
+    let mut next: Vec<usize> = (1..=count).map(|corner| corner % count).collect();
+    indices.iter().zip(indices.iter().cycle().skip(1)).for_each(|(&used, &next_used)| next[used] = next_used);
     while let Some([a, b, c]) = pending.pop() {
-        let skips = |&[from, to, _]: &[usize; 3]| {
-            (1..count).map(|step| (from + step) % count).find(|&corner| used[corner]) == Some(to)
-                && !used[(from + 1) % count]
-        };
+        let skips = |&[from, to, _]: &[usize; 3]| next[from] == to && to != (from + 1) % count;
         match [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(skips) {
             Some([from, to, apex]) => {
-                let next = (from + 1) % count;
-                used[next] = true;
-                pending.extend([[from, next, apex], [next, to, apex]]);
+                let skipped = (from + 1) % count;
+                (next[from], next[skipped]) = (skipped, to);
+                pending.extend([[from, skipped, apex], [skipped, to, apex]]);
             }
             None => triangle([a, b, c]),
         }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Model;
 use crate::mesh::topology::{Edges, Sets, Shells, area_normal, corners, ends, welded};
 use crate::printable;
+use crate::wording::{grouped, listed, rounded};
 
 /// A model's counts and measures, and whether it will print. Topology is judged after welding equal positions.
 ///
@@ -45,6 +46,8 @@ pub struct Report {
     pub watertight: bool,
     /// Pieces that share no edge. The wall of a cavity is one.
     pub parts: usize,
+    /// Parts with under a thousandth of the largest one's area.
+    pub specks: usize,
     /// Loops of open edges.
     pub holes: usize,
     /// Edges of one triangle only.
@@ -89,6 +92,7 @@ impl Report {
             volume,
             watertight,
             parts: count_parts(&edges, &shells),
+            specks: shells.specks(&edges).into_iter().filter(|&is_speck| is_speck).count(),
             holes,
             open_edges: edges.open.len(),
             nonmanifold_edges: edges.nonmanifold.len(),
@@ -109,8 +113,12 @@ impl Report {
         let mut verdict = String::from("It will print: it is watertight and every face points out.");
         // A slicer takes the numbers for millimetres.
         let longest = self.size.into_iter().fold(0.0, f64::max);
-        if !(5.0..=1000.0).contains(&longest) {
-            verdict += &format!(" It would be {} mm long; --fit MM sets its size.", Figure(longest));
+        if !(10.0..=1000.0).contains(&longest) {
+            let inches = if (0.2..10.0).contains(&longest) { ", and --scale 25.4 converts from inches" } else { "" };
+            verdict += &format!(" It would be {} mm long; --fit MM sets its size{inches}.", rounded(longest));
+        }
+        if let Some(specks) = listed([(self.specks, "speck")]) {
+            verdict += &format!(" It has {specks}, which --drop-specks removes.");
         }
         if self.up == "y" {
             verdict += " It is y-up; --plate stands it on the bed.";
@@ -151,7 +159,7 @@ fn count_parts(edges: &Edges, shells: &Shells) -> usize {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let figures = |numbers: [f64; 3], between| numbers.map(|number| Figure(number).to_string()).join(between);
+        let figures = |numbers: [f64; 3], between| numbers.map(rounded).join(between);
         let count = |count: usize| (count > 0).then(|| grouped(count));
         let has_faces = self.triangles > 0;
         let rows = [
@@ -162,9 +170,10 @@ impl fmt::Display for Report {
             ("materials", count(self.materials)),
             ("size", Some(format!("{} ({} up)", figures(self.size, " x "), self.up))),
             ("bounds", Some(self.bounds.map(|corner| format!("({})", figures(corner, ", "))).join(" to "))),
-            ("area", has_faces.then(|| Figure(self.area).to_string())),
-            ("volume", self.volume.map(|volume| Figure(volume).to_string())),
+            ("area", has_faces.then(|| rounded(self.area))),
+            ("volume", self.volume.map(rounded)),
             ("parts", count(self.parts)),
+            ("specks", count(self.specks)),
             ("watertight", has_faces.then(|| if self.watertight { "yes" } else { "no" }.into())),
             ("holes", count(self.holes)),
             ("open edges", count(self.open_edges)),
@@ -178,30 +187,4 @@ impl fmt::Display for Report {
         rows.iter().try_for_each(|(name, value)| writeln!(f, "{name:width$}  {value}"))?;
         f.write_str(&self.verdict())
     }
-}
-
-/// Prints a measure to five figures, or to the hundredth if it is large.
-struct Figure(f64);
-
-impl fmt::Display for Figure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.0 != 0.0 && !(1e-6..1e15).contains(&self.0.abs()) {
-            return write!(f, "{:.4e}", self.0);
-        }
-        let decimals = (4.0 - self.0.abs().log10().floor()).clamp(2.0, 10.0) as usize;
-        f.write_str(format!("{:.decimals$}", self.0 + 0.0).trim_end_matches('0').trim_end_matches('.'))
-    }
-}
-
-/// A count with commas between its thousands.
-pub(crate) fn grouped(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
-}
-
-/// The counts that are not zero, as in "1 hole, 2 open edges and 3 flipped faces".
-pub(crate) fn listed<const N: usize>(counts: [(usize, &str); N]) -> Option<String> {
-    let counted = |(count, noun)| format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" });
-    let mut phrases: Vec<String> = counts.into_iter().filter(|(count, _)| *count > 0).map(counted).collect();
-    let last = phrases.pop()?;
-    Some(if phrases.is_empty() { last } else { format!("{} and {last}", phrases.join(", ")) })
 }

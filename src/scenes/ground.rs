@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::{AXIS_COLORS, rounded};
+use super::AXIS_COLORS;
 use crate::math::{Bounds, Up};
 use crate::mesh::Mesh;
+use crate::wording::rounded;
 use crate::{Align, Camera, Canvas, Color, Drawable, Model};
 
 /// How far the grid reaches, in the model's longest sides.

@@ -26,13 +26,3 @@ pub fn caption(canvas: &mut Canvas, title: &str, controls: &str) {
     canvas.color(Color::hex(0xeef1f6)).font(22.0, Align::Left).text(18.0, 14.0, title);
     canvas.color(Color::hex(0xaab3c2)).font(15.0, Align::Center).text(size.x / 2.0, size.y - 28.0, controls);
 }
-
-/// A length or an angle with about five digits that matter, and no needless zeros.
-pub fn rounded(value: f64) -> String {
-    let magnitude = if value == 0.0 { 0.0 } else { value.abs().log10().floor() };
-    if !(-6.0..12.0).contains(&magnitude) {
-        return format!("{value:.3e}");
-    }
-    let text = format!("{:.*}", (4.0 - magnitude).max(0.0) as usize, value + 0.0);
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
-}

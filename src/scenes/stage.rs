@@ -57,7 +57,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(model: impl Into<Arc<Model>>) -> Result<Self> {
         let model = model.into();
-        let drawable = Drawable::new(&model)?;
+        let drawable = Drawable::new(with_depth_cue(&model).as_ref().unwrap_or(&model))?;
         let bounds = drawable.bounds();
         let ground = Arc::new(Ground::under(bounds, &model));
         Ok(Self { model, drawable, bounds, swept: None, ground, flaws: OnceLock::new(), sections: Sections::default() })
@@ -223,6 +223,20 @@ impl Stage {
             }
         });
     }
+}
+
+/// Points with no normals cannot be lit, so a plain cloud is made darker toward the back and the bottom.
+fn with_depth_cue(model: &Model) -> Option<Model> {
+    let mesh = &model.mesh;
+    if !(mesh.triangles.is_empty() && mesh.lines.is_empty() && mesh.colors.is_empty() && mesh.normals.is_empty()) {
+        return None;
+    }
+    let toward_eye = Camera { up: model.up, pitch: 0.6, ..Camera::new(1.0) }.axes().z_axis;
+    let nearness = || mesh.positions.iter().map(|position| position.dot(toward_eye));
+    let (far, near) = (nearness().fold(f32::MAX, f32::min), nearness().fold(f32::MIN, f32::max));
+    let (back, front) = (Color::hex(0x4a4f66), default_material().diffuse.mix(Color::WHITE, 0.3));
+    let color = |nearness: f32| front.mix(back, ((near - nearness) / (near - far)).max(0.0)).to_bytes();
+    Some(Model::new(Mesh { colors: nearness().map(color).collect(), ..mesh.clone() }, model.up))
 }
 
 /// Draws a look's background, and returns a colour that shows on it.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, reindex};
 
 /// A height at each crossing of `x` and `y`, which both rise and have two values or more.
 pub struct HeightField {
@@ -18,7 +18,8 @@ impl HeightField {
     pub fn sheet(&self) -> Mesh {
         let mut mesh = self.top(0);
         if self.z.iter().any(|z| z.is_nan()) {
-            remove_holes(&mut mesh);
+            mesh.triangles.retain(|corners| corners.iter().all(|&corner| !self.z[corner as usize].is_nan()));
+            reindex::drop_unused(&mut mesh);
         }
         mesh
     }
@@ -93,20 +94,4 @@ fn tabulate<T: Send>(count: u32, spare: usize, item: impl Fn(u32) -> T + Sync + 
     let mut items = Vec::with_capacity(count as usize + spare);
     items.par_extend((0..count).into_par_iter().with_min_len(1 << 12).map(item));
     items
-}
-
-/// Drops the triangles that have an undefined corner, and the vertices that are then unused.
-fn remove_holes(mesh: &mut Mesh) {
-    let Mesh { positions, normals, triangles, .. } = mesh;
-    triangles.retain(|corners| corners.iter().all(|&corner| !positions[corner as usize].is_nan()));
-    let mut renumbered = vec![u32::MAX; positions.len()];
-    triangles.as_flattened().iter().for_each(|&corner| renumbered[corner as usize] = 0);
-    let mut kept = 0;
-    for (vertex, number) in renumbered.iter_mut().enumerate().filter(|(_, number)| **number == 0) {
-        (positions[kept], normals[kept], *number) = (positions[vertex], normals[vertex], kept as u32);
-        kept += 1;
-    }
-    positions.truncate(kept);
-    normals.truncate(kept);
-    triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = renumbered[*corner as usize]);
 }

@@ -148,11 +148,7 @@ impl Viewer {
             Action::Spin => self.is_spinning ^= true,
             Action::Play => self.play_or_pause(),
             Action::Measure => self.measure.toggle(),
-            Action::Section => {
-                let side = self.document.stage.as_ref().map(|stage| stage.model.up.axis());
-                self.look().section =
-                    side.filter(|_| self.look().section.is_none()).and_then(|axis| self.section_through_middle(axis));
-            }
+            Action::Section => self.toggle_section(),
             Action::Dismiss if self.shows_help => self.shows_help = false,
             Action::Dismiss if !self.notices.is_empty() => self.notices.clear(),
             Action::Dismiss if !self.measure.points.is_empty() => self.measure.points.clear(),
@@ -180,6 +176,18 @@ impl Viewer {
         let is_shown = !self.look().shows(extra);
         self.look().set_shown(extra, is_shown);
         self.find_flaws();
+    }
+
+    /// A section comes back where it was, so that the other half of a model can be cut at the same plane.
+    fn toggle_section(&mut self) {
+        let Some(stage) = self.document.stage.clone() else { return };
+        if let Some(side) = self.look().section.take() {
+            self.last_section = Some(side);
+            return;
+        }
+        let is_inside = |side: &HalfSpace| stage.span(side.axis)[0] < side.at && side.at < stage.span(side.axis)[1];
+        self.look().section =
+            self.last_section.filter(is_inside).or(self.section_through_middle(stage.model.up.axis()));
     }
 
     /// Has the flawed edges found, if they are to be shown.
@@ -239,6 +247,7 @@ impl Viewer {
         // These were in the last model's coordinates.
         let look = self.look();
         (look.eye, look.target, look.section) = (None, None, None);
+        self.last_section = None;
         self.document.open(Source::Files { paths, format: None });
     }
 

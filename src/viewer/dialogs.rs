@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::actions::Action;
 use super::document::{Document, Message};
-use crate::formats::{READ_EXTENSIONS, WRITE_EXTENSIONS};
+use crate::formats::READ_EXTENSIONS;
 use crate::job::Edits;
 
 /// A system dialog that comes back empty sooner than this was never shown: the desktop has none.
@@ -42,7 +42,7 @@ impl Purpose {
     }
 
     pub fn extensions(self) -> Vec<&'static str> {
-        if self == Self::Export { [WRITE_EXTENSIONS, &["png", "jpg", "gif"]].concat() } else { READ_EXTENSIONS.into() }
+        if self == Self::Export { crate::save::Kind::extensions() } else { READ_EXTENSIONS.into() }
     }
 
     /// Where to start: the model's folder, and for an export a name that is not the model's own.

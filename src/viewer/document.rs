@@ -1,6 +1,6 @@
 //! The model that the viewer has open: making it, editing it, undoing that, and saving it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::worker::Worker;
@@ -10,7 +10,7 @@ use crate::math::Up;
 use crate::model::report::Report;
 use crate::save::{Destination, Kind};
 use crate::scenes::{Stage, save_pictures};
-use crate::{Frame, Model, Progress, Renderer, Result, formats};
+use crate::{Backend, Frame, Model, Progress, Renderer, Result, formats};
 
 /// Earlier states are kept up to this many triangles in all. Undoing further makes the model again from its source.
 const TRIANGLES_TO_KEEP: usize = 12_000_000;
@@ -153,6 +153,7 @@ impl Document {
             progress.stage("Preparing", 0);
             let result = built.and_then(|Built { model, outcomes }| {
                 let stage = Stage::new(model)?;
+                // So that they show in its first frame, which may be an animation's only one.
                 if job.look.shows(job::Extra::Flaws) {
                     stage.flaws();
                 }
@@ -224,7 +225,7 @@ impl Document {
     fn watch(&mut self) -> Result<()> {
         if self.watches {
             let post = self.worker.post.clone();
-            self.watcher = Some(Watcher::new(&self.files(), move || post.send(Message::FileChanged))?);
+            self.watcher = Some(Watcher::new(&self.files(), &[], move || post.send(Message::FileChanged))?);
         }
         Ok(())
     }
@@ -261,42 +262,43 @@ impl Document {
     /// Writes the model, or pictures of it as `job` shows it.
     pub fn save(&mut self, job: Job, path: PathBuf) {
         let Some(stage) = self.stage.clone() else { return };
-        let inputs = self.files();
-        self.saves_running += 1;
-        self.worker.start("Saving", move |progress| {
-            let kind = Kind::of(&path);
-            let edits = matches!(kind, Ok(Kind::Mesh(_))).then(|| job.edits.clone());
-            let mut left_out = None;
-            let saved = kind.and_then(|kind| {
-                let Kind::Mesh(format) = kind else {
-                    let renderer = &mut Renderer::new(crate::Backend::Cpu, job.look.screen.samples)?;
-                    return save_pictures(
-                        &job,
-                        &stage,
-                        Destination { path: &path, inputs: &inputs, progress },
-                        None,
-                        renderer,
-                    );
-                };
-                let mut model = Model { files: inputs, ..Model::clone(&stage.model) };
-                if job.source.is_made() {
-                    model.stand_on(format.up());
-                }
-                left_out = formats::drop_loose_parts(&mut model, format).map(|warning| format!(": {warning}"));
-                formats::write(&model, &path, progress)
-            });
-            Message::Saved(saved.map(|()| format!("Saved {}{}", path.display(), left_out.unwrap_or_default())), edits)
+        let (inputs, kind) = (self.files(), Kind::of(&path));
+        let edits = matches!(kind, Ok(Kind::Mesh(_))).then(|| job.edits.clone());
+        self.start_saving(path, edits, move |path, progress| {
+            let Kind::Mesh(format) = kind? else {
+                let renderer = &mut Renderer::new(Backend::Cpu, job.look.screen.samples)?;
+                let to = Destination { path, inputs: &inputs, progress };
+                return save_pictures(&job, &stage, to, None, renderer).map(|()| Vec::new());
+            };
+            let mut model = Model { files: inputs, ..Model::clone(&stage.model) };
+            if job.source.is_made() {
+                model.stand_on(format.up());
+            }
+            let mut remarks = formats::fit_to(&mut model, format);
+            remarks.extend(job.look.section.map(|_| "it is the whole model, since a section is not a cut".into()));
+            formats::write(&model, path, progress).map(|()| remarks)
         });
     }
 
     /// Writes a frame as it is.
     pub fn save_frame(&mut self, frame: Result<Frame>, path: PathBuf) {
         let samples = self.job.look.screen.samples;
+        self.start_saving(path, None, move |path, _| {
+            Renderer::new(Backend::Cpu, samples)?.render(&frame?)?.save(path).map(|()| Vec::new())
+        });
+    }
+
+    /// `write` returns what there is to remark on. `edits` are those that the file will hold, if it is a mesh.
+    fn start_saving(
+        &mut self,
+        path: PathBuf,
+        edits: Option<Vec<Edit>>,
+        write: impl FnOnce(&Path, &Progress) -> Result<Vec<String>> + Send + 'static,
+    ) {
         self.saves_running += 1;
-        self.worker.start("Saving", move |_| {
-            let saved =
-                frame.and_then(|frame| Renderer::new(crate::Backend::Cpu, samples)?.render(&frame)?.save(&path));
-            Message::Saved(saved.map(|()| format!("Saved {}", path.display())), None)
+        self.worker.start("Saving", move |progress| {
+            let news = |remarks| [vec![format!("Saved {}", path.display())], remarks].concat().join("; ");
+            Message::Saved(write(&path, progress).map(news), edits)
         });
     }
 

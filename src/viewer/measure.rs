@@ -3,7 +3,8 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::math::HalfSpace;
-use crate::scenes::{Stage, rounded};
+use crate::scenes::Stage;
+use crate::wording::rounded;
 use crate::{Align, Camera, Canvas, Color, Mode};
 
 /// How many pixels away a vertex draws the pointer to it.

@@ -53,6 +53,7 @@ pub struct Viewer {
     pub terms: [bool; 3],
     pub measure: Measure,
     pub handles: Handles,
+    pub last_section: Option<HalfSpace>,
     pub notices: Vec<Notice>,
     /// What is wrong with the formula being typed.
     pub draft_error: Option<Error>,
@@ -82,6 +83,7 @@ impl Viewer {
             terms: [true; 3],
             measure: Measure::default(),
             handles: Handles::default(),
+            last_section: None,
             notices: Vec::new(),
             draft_error: None,
             first_error: None,

@@ -392,3 +392,22 @@ fn the_help_lists_every_key() {
     let harness = in_panel(viewer);
     assert!(BINDINGS.iter().all(|binding| harness.query_by_label(&binding.label()).is_some()));
 }
+
+#[test]
+fn a_section_comes_back_where_it_was_cut() {
+    let mut harness = in_panel(open("torno lathe 1 --steps 4 --section 'z>1.25'"));
+    press(&mut harness, "Cut here");
+    assert_eq!(size(harness.state()).z, 1.25);
+    [Action::Undo, Action::Section].into_iter().for_each(|action| harness.state_mut().act(action));
+    assert_eq!(harness.state_mut().look().section.unwrap().to_string(), "z>1.25");
+}
+
+#[test]
+fn a_repair_moves_no_button_under_the_pointer() {
+    let mut harness = in_panel(open("torno"));
+    press(&mut harness, "Edit");
+    let before = harness.get_by_label("Scale").rect();
+    press(&mut harness, "Repair");
+    assert!(harness.state().document.report.as_ref().unwrap().printable);
+    assert!(harness.get_by_label("Scale").rect().min.y >= before.min.y);
+}

@@ -11,6 +11,13 @@ const PIXELS_A_NOTCH: f32 = 40.0;
 /// A pinch is told as a share of the size, of which a notch is about a seventh.
 const NOTCHES_A_PINCH: f32 = 7.0;
 
+#[rustfmt::skip]
+const LETTERS: [KeyCode; 26] = {
+    use KeyCode::*;
+    [KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM,
+     KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ]
+};
+
 pub fn translate(event: &WindowEvent, density: f64, modifiers: Modifiers) -> Option<Event> {
     let logical = |x: f64, y: f64| Vec2::new((x / density) as f32, (y / density) as f32);
     Some(match event {
@@ -62,7 +69,13 @@ fn key(event: &KeyEvent) -> Option<Key> {
         return Some(Key::Char(digit));
     }
     let named = match &event.logical_key {
-        Logical::Character(text) => return text.to_lowercase().chars().next().map(Key::Char),
+        Logical::Character(text) => {
+            let typed = text.to_lowercase().chars().next()?;
+            // A layout with another alphabet has the Latin letters printed on its keys too.
+            let latin =
+                LETTERS.into_iter().zip('a'..).find(|(code, _)| event.physical_key == *code && !typed.is_ascii());
+            return Some(Key::Char(latin.map_or(typed, |(_, letter)| letter)));
+        }
         Logical::Named(named) => named,
         _ => return None,
     };

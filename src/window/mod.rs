@@ -82,7 +82,11 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 
 impl Display {
     pub fn open() -> Result<Self> {
-        EventLoop::new().map(Self).map_err(failed)
+        let builder = &mut EventLoop::builder();
+        // Its Quit would end the process without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        builder.build().map(Self).map_err(failed)
     }
 
     /// Lets another thread ask for a frame.

@@ -1,5 +1,6 @@
 //! The `torno` command, from outside.
 
+mod batches;
 mod docs;
 mod outputs;
 mod reports;

@@ -142,29 +142,6 @@ fn gifs_have_the_frames_asked_for() {
 }
 
 #[test]
-fn a_folder_is_converted_but_for_its_broken_file() {
-    let folder = Folder::new();
-    ["in/a.obj", "in/b c.OBJ", "in/模型.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
-    folder.write("in/bad.obj", "v 0 0 0\nf 1 2 3\n");
-    folder.write("in/notes.txt", "");
-    folder.refuse("in --size 32x32 -o 'out/{name}.jpg'", 1, "bad.obj:2");
-    assert_eq!(folder.names_in("out"), ["a.jpg", "b c.jpg", "模型.jpg"]);
-}
-
-#[test]
-fn nothing_is_written_if_two_inputs_share_a_name_or_an_output_is_another_s_texture() {
-    let folder = Folder::new();
-    ["a.obj", "b.obj", "other/b.obj"].iter().for_each(|name| folder.write(name, TRIANGLE));
-    folder.refuse("a.obj b.obj other -o 'out/{name}.png'", 1, "both");
-    folder.write("c.obj", "mtllib c.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
-    folder.write("c.mtl", "newmtl m\nmap_Kd b.png\n");
-    Image::from_fn(1, 1, |_, _| [9; 4]).save(folder.path("b.png")).unwrap();
-    folder.refuse(". -o '{name}.png'", 1, "is an input");
-    assert_eq!(folder.names_in(""), ["a.obj", "b.obj", "b.png", "c.mtl", "c.obj", "other"]);
-    assert_eq!(folder.picture("b.png").width(), 1);
-}
-
-#[test]
 fn failures_are_one_clear_line() {
     let folder = Folder::new();
     folder.write("\u{1b}[2J.obj", "f 1 2 3");
@@ -187,6 +164,8 @@ fn failures_are_one_clear_line() {
         "--light diffuse=1",
         "--cut z",
         "lathe",
+        "repair a.stl",
+        "-o {path}.png",
         &"--light from=0,0,1 ".repeat(9),
     ] {
         folder.refuse(arguments, 2, "error");
@@ -213,12 +192,14 @@ fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
     let limited = format!("trap '' XFSZ; ulimit -f 8; exec '{}' -o a.stl", env!("CARGO_BIN_EXE_torno"));
     assert_refused(folder.program("sh").args(["-c", &limited]).output().unwrap(), 1, "a.stl");
 
-    let mut slow = folder.torno("fire --frames 10000 -o a.gif").spawn().unwrap();
-    while folder.names_in("").len() == 1 && slow.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+        let mut slow = folder.torno("fire --frames 10000 -o a.gif").spawn().unwrap();
+        while folder.names_in("").len() == 1 && slow.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        folder.program("sh").args(["-c", &format!("kill -{signal} {}", slow.id())]).status().unwrap();
+        assert_eq!(slow.wait().unwrap().code(), Some(status));
     }
-    folder.program("sh").args(["-c", &format!("kill -INT {}", slow.id())]).status().unwrap();
-    assert_eq!(slow.wait().unwrap().code(), Some(130));
     assert_eq!(
         (folder.names_in(""), std::fs::read(folder.path("a.stl")).unwrap()),
         (vec!["a.stl".into()], b"old".into())
@@ -226,22 +207,44 @@ fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn watching_writes_the_output_again_even_after_the_folder_is_made_anew() {
+fn a_read_only_file_is_not_replaced() {
     let folder = Folder::new();
-    folder.write("in/a.obj", TRIANGLE);
-    let mut watching = folder.torno("in/a.obj --watch -o b.stl").stderr(std::process::Stdio::null()).spawn().unwrap();
-    let reaches = |triangles: u64| {
-        (0..3000).any(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-            folder.path("b.stl").metadata().is_ok_and(|file| file.len() == 84 + 50 * triangles)
-        })
+    folder.write("a.stl", "old");
+    let mut permissions = folder.path("a.stl").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("a.stl"), permissions).unwrap();
+    folder.refuse("-o a.stl", 1, "read-only");
+    assert_eq!(std::fs::read(folder.path("a.stl")).unwrap(), b"old");
+}
+
+#[test]
+fn a_model_looks_the_same_at_any_scale_on_both_back_ends() {
+    let folder = Folder::new();
+    let picture = |scale: &str, backend: &str| {
+        folder.run(&format!("--scale {scale} --backend {backend} --style edges --bare --size 160 -o a.webp"));
+        folder.picture("a.webp")
     };
-    let first = reaches(1);
-    // As a build script does.
-    std::fs::remove_dir_all(folder.path("in")).unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    folder.write("in/a.obj", format!("{TRIANGLE}v 0 0 1\nf 1 2 4\n"));
-    let second = reaches(2);
-    watching.kill().and_then(|()| watching.wait()).unwrap();
-    assert!(first && second);
+    let usual = picture("1", "cpu");
+    // Powers of two, which round nothing.
+    for (scale, backend) in [-70, 80].into_iter().flat_map(|power| ["cpu", "gpu"].map(|name| (2f64.powi(power), name)))
+    {
+        assert!(
+            Difference::between(&usual, &picture(&format!("{scale:e}"), backend)).differing() < 60,
+            "{scale} {backend}"
+        );
+    }
+}
+
+#[test]
+fn a_plain_cloud_is_shaded_by_depth() {
+    let folder = Folder::new();
+    folder.write(
+        "a.obj",
+        "v 0 0 1
+v 0 0 -1
+",
+    );
+    folder.run("a.obj --bare --background none --samples 1 --size 64 -o a.png");
+    let reds: std::collections::BTreeSet<u8> = folder.picture("a.png").pixels().iter().map(|pixel| pixel[0]).collect();
+    assert!(reds.len() == 3 && reds.last() > Some(&200), "{reds:?}");
 }

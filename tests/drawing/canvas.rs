@@ -174,3 +174,10 @@ fn one_piece_of_drawing_code_gives_a_picture_a_gif_and_a_solid() {
         solid.printable && Vec3::from(solid.size.map(|side| side as f32)).abs_diff_eq(Vec3::new(1.0, 3.0, 2.0), 1e-5)
     );
 }
+
+#[test]
+fn a_camera_set_in_a_scope_does_not_move_what_is_saved_after_it() {
+    let mut canvas = torno::Canvas::new(9, 9);
+    canvas.scoped(|canvas| _ = canvas.camera(&torno::Camera::new(5.0))).cuboid(2.0, 4.0, 6.0);
+    assert!(canvas.finish().unwrap().to_model().bounds()[1].abs_diff_eq([1.0, 2.0, 3.0].into(), 1e-5));
+}

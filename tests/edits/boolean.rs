@@ -101,3 +101,25 @@ fn what_is_amiss_is_said() {
     assert!(said(&whole, Edit::Subtract(operand(&whole))).contains("leave nothing"));
     assert!(said(&whole, Edit::Subtract(operand(&Model::default()))).contains("no faces"));
 }
+
+#[test]
+fn a_small_tool_changes_a_fine_solid_only_where_they_meet() {
+    for_seeds(3, |random| {
+        let (solid, at) = (painted(lump(random, 22)), random.vector().normalize());
+        let tool = painted(mapped(&ball(4), |point| point * 0.4 + at));
+        let [joined, bitten] = [sum(&tool, &solid), difference(&solid, &tool)];
+        assert_near(solid_volume(&joined), solid_volume(&bitten) + solid_volume(&tool), 1e-5);
+        assert_near(solid_volume(&joined), solid_volume(&difference(&tool, &solid)) + solid_volume(&solid), 1e-5);
+        assert!(solid_volume(&bitten) < solid_volume(&solid) && keeps_paint(&joined, 1));
+        let far = |model: &Model| corners_of(&without(model, |middle| (middle - at).abs().max_element() < 0.6));
+        assert!(far(&bitten) == far(&solid));
+    });
+}
+
+#[test]
+fn a_tool_inside_a_fine_solid_leaves_a_cavity_and_one_in_a_face_a_pocket() {
+    let solid = block(Vec3::splat(-2.0), Vec3::splat(2.0), 24);
+    for (z, left) in [(-0.3, 63.0), (1.0, 63.0), (1.5, 63.5), (2.0, 64.0)] {
+        assert_near(solid_volume(&difference(&solid, &cube(vec3(0.0, 0.1, z)))), left, 1e-6);
+    }
+}

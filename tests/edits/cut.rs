@@ -116,3 +116,13 @@ fn a_cut_that_misses_says_so() {
     assert!(same.mesh == ball(4).mesh && outcome.said.unwrap().contains("from x = -1 to 1"));
     assert!(attempt(&ball(4), "cut x<5").is_err());
 }
+
+#[test]
+fn a_plate_with_many_holes_and_islands_is_capped() {
+    let hollow = |i: usize| {
+        let corner = vec3((i % 8) as f32, (i / 8) as f32, 0.0) * 4.0 + 1.0;
+        [inverted(&block(corner, corner + 3.0, 1)), block(corner + 1.0, corner + 2.0, 1)]
+    };
+    let plate = [block(Vec3::ZERO, vec3(33.0, 33.0, 5.0), 3)].into_iter().chain((0..64).flat_map(hollow));
+    assert_halves_add_up(&together(&plate.collect::<Vec<_>>()), 2, 2.4);
+}

@@ -4,9 +4,10 @@ use torno::edit::Edit;
 use torno::glam::{DVec3, Vec3, vec3};
 use torno::math::Up;
 use torno::model::Model;
+use torno::model::report::Report;
 
 use crate::judge::{assert_near, attempt, edited, solid_volume};
-use crate::solids::block;
+use crate::solids::{block, together};
 
 fn brick() -> Model {
     block(vec3(1.0, 0.0, 0.0), vec3(2.0, 2.0, 3.0), 1)
@@ -18,8 +19,7 @@ fn bounds_after(model: Model, edits: &[&str]) -> [[f64; 3]; 2] {
 
 #[test]
 fn an_edit_prints_as_it_was_typed() {
-    let typed =
-        "repair;scale 2;scale -1,1,0.5;fit 80;rotate 0,-90,12.5;translate 1,2,3;plate;cut z>-1;simplify 0.2;smooth 3";
+    let typed = "repair;scale 2;scale -1,1,0.5;fit 80;rotate 0,-90,12.5;translate 1,2,3;plate;lay-flat;drop-specks;cut z>-1;simplify 0.2;smooth 3";
     for text in typed.split(';') {
         let (name, value) = text.split_once(' ').unwrap_or((text, ""));
         let edit = Edit::parse(name, value).unwrap();
@@ -59,4 +59,19 @@ fn fit_and_plate_stand_a_far_y_up_model_on_the_bed() {
     let far = Model { origin: DVec3::new(4e6, 5e6, 64.0), up: Up::Y, ..brick() };
     assert_eq!(bounds_after(far.clone(), &["fit 60", "plate", "plate"]), [[-10., -30., 0.], [10., 30., 40.]]);
     assert_eq!(edited(&far, "plate").up, Up::Z);
+}
+
+#[test]
+fn a_tilted_brick_is_laid_on_its_largest_side() {
+    for turn in ["rotate 0,0,0", "rotate 0,90,0", "rotate 0,-90,0", "rotate 31,-117,58"] {
+        let [min, max] = bounds_after(Model { up: Up::Y, ..brick() }, &[turn, "lay-flat"]);
+        assert!(min[2] == 0.0 && (max[2] - 1.0).abs() < 1e-5, "{turn}: {max:?}");
+    }
+}
+
+#[test]
+fn specks_are_told_of_and_dropped_but_small_parts_stay() {
+    let model = together(&[brick(), block(Vec3::splat(9.0), Vec3::splat(9.02), 1), block(-Vec3::ONE, Vec3::ZERO, 1)]);
+    assert!(Report::of(&model).verdict().contains("1 speck, which --drop-specks"));
+    assert_eq!(solid_volume(&edited(&model, "drop-specks")), 7.0);
 }

@@ -33,7 +33,9 @@ fn no_edit_panics_or_claims_a_solid_that_it_did_not_make() {
         );
         assert!(outcome.fell_short || solid_volume(&mended) > 0.0);
         for model in [&model, &mended] {
-            for edit in ["cut x>0", "cut y<0.5", "simplify 0.3", "smooth 3", "fit 10", "plate"] {
+            for edit in
+                ["cut x>0", "cut y<0.5", "simplify 0.3", "smooth 3", "fit 10", "plate", "lay-flat", "drop-specks"]
+            {
                 // `attempt` checks what comes back.
                 _ = attempt(model, edit);
             }

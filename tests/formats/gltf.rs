@@ -188,6 +188,8 @@ fn a_broken_file_is_refused_by_its_cause() {
     let doubling: Vec<Value> = (1..=40).map(|next| json!({"children": [next, next]})).chain([json!({})]).collect();
     for (key, value, cause) in [
         ("asset", json!({"version": "1.0"}), "version as `1.0`"),
+        ("asset", json!({"version": "20.0"}), "version as `20.0`"),
+        ("asset", json!({"version": "2.1", "minVersion": "2.1"}), "needs glTF version `2.1`"),
         ("extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
         ("nodes", json!([{"mesh": 7}]), "mesh 7"),
         ("nodes", json!([{"children": [0]}]), "in a loop"),
@@ -203,4 +205,44 @@ fn a_broken_file_is_refused_by_its_cause() {
     let mut file = File::new();
     file.primitive()["indices"] = file.bytes("SCALAR", &[0, 1, 3], 3);
     refused("a.gltf", file.text(), "there is no vertex 3");
+}
+
+#[test]
+fn a_whole_number_may_have_a_point_and_a_key_may_come_twice() {
+    let text = File::new().text().replace(r#""count":3"#, r#""count":9,"count":3.0e0"#);
+    assert!(text.contains("3.0e0") && corners(&load("a.gltf", text)) == TRIANGLE);
+}
+
+#[test]
+fn a_node_with_no_scale_is_hidden() {
+    let nodes = json!([{"mesh": 0, "children": [1]}, {"mesh": 0, "scale": [0, 0, 0], "translation": [99, 0, 0]}]);
+    assert_eq!(corners(&File::new().with("nodes", nodes).load()), TRIANGLE);
+}
+
+#[test]
+fn a_mirrored_and_stretched_skin_keeps_its_facing_and_its_normals() {
+    let mut file = File::new();
+    file.primitive()["attributes"]["NORMAL"] = file.floats("VEC3", &[0.6, 0.0, 0.8].repeat(3), 3);
+    let unheld = file.primitive().clone();
+    file.primitive()["attributes"]["JOINTS_0"] = file.bytes("VEC4", &[0; 12], 3);
+    file.primitive()["attributes"]["WEIGHTS_0"] = file.floats("VEC4", &[1., 0., 0., 0.].repeat(3), 3);
+    file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(unheld);
+    let nodes = json!([{"children": [1, 2], "scale": [-0.75, 1, 1]}, {"mesh": 0, "skin": 0}, {}]);
+    let model = file.with("nodes", nodes).with("skins", json!([{"joints": [2]}])).load();
+    assert_eq!(areas(&model), [2.25 * DVec3::Z; 2]);
+    let wanted = torno::glam::Vec3::new(-1.0, 0.0, 1.0).normalize();
+    assert!(model.mesh.normals.iter().all(|normal| normal.abs_diff_eq(wanted, 1e-6)));
+}
+
+#[test]
+fn a_mask_cuts_off_the_product_of_the_opacities_and_is_written_as_a_mask() {
+    for (factor, of_vertices, shows) in [(0.5, 1.0, 255), (0.6, 0.6, 0), (0.9, 0.6, 255)] {
+        let mut file = File::new();
+        file.primitive()["material"] = 0.into();
+        file.primitive()["attributes"]["COLOR_0"] = file.floats("VEC4", &[1., 1., 1., of_vertices].repeat(3), 3);
+        let surface = json!({"baseColorFactor": [1, 1, 1, factor]});
+        let model = file.with("materials", json!([{"alphaMode": "MASK", "pbrMetallicRoughness": surface}])).load();
+        assert_eq!(face_colors(&model)[0][3].min(model.mesh.colors[0][3]), shows);
+        assert_eq!(String::from_utf8_lossy(&written(&model, "glb")).contains("MASK"), shows == 0);
+    }
 }

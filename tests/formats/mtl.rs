@@ -76,3 +76,17 @@ fn faces_take_materials_from_several_libraries() {
     assert_eq!(face_colors(&model), [[255; 4], [102, 0, 0, 255], [0, 0, 255, 255], [255; 4]]);
     warns(&model, "no material file defines `c`");
 }
+
+#[test]
+fn a_texture_is_not_turned_by_its_exif_data() {
+    let mut info = ::png::Info::with_size(2, 1);
+    // A TIFF header, and one entry that gives the orientation as a half turn.
+    info.exif_metadata = Some(b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x03\0\0\0\0\0\0\0"[..].into());
+    let mut bytes = Vec::new();
+    ::png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap().write_image_data(&[10, 20]).unwrap();
+    let obj = b"mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+    let folder = Folder::with(&[("a.obj", obj), ("a.mtl", b"newmtl m\nmap_Kd a.png\n"), ("a.png", &bytes)]);
+    let texture = folder.read("a.obj").unwrap().materials[0].texture.clone().unwrap();
+    let photograph = torno::image::Image::open(folder.path("a.png")).unwrap();
+    assert_eq!([texture.image().pixel(0, 0)[0], photograph.pixel(0, 0)[0]], [10, 20]);
+}

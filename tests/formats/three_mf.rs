@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use torno::glam::DVec3;
+use torno::glam::{DVec3, Vec3};
+use torno::model::report::Report;
 use zip::write::SimpleFileOptions;
 
 use crate::support::*;
@@ -67,7 +68,7 @@ fn components_reach_into_other_parts_where_ids_start_again() {
     let model = load("a.3mf", bytes);
     assert_eq!(areas(&model), [3.0 * DVec3::Z; 2]);
     assert_eq!(model.bounds(), [DVec3::new(-2.0, 0.0, 0.0), DVec3::new(2.0, 3.0, 1.0)]);
-    warns(&model, "not for printing");
+    warns(&model, "modifiers are left out");
 }
 
 #[test]
@@ -113,4 +114,83 @@ fn a_package_that_would_unpack_out_of_all_proportion_is_refused() {
     let entry = bytes.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
     bytes[entry + 24..][..4].copy_from_slice(&(1u32 << 30).to_le_bytes());
     refused("a.3mf", bytes, "the limit is");
+}
+
+#[test]
+fn colours_are_opaque_whatever_their_alpha() {
+    let model = load("a.3mf", of_one_part(colored().replace("#010203", "#01020300")));
+    assert_eq!(at_corners(&model, &model.mesh.colors)[6], [1, 2, 3, 255]);
+}
+
+#[test]
+fn another_namespace_s_elements_are_passed_over() {
+    let foreign = r#"<s:stack id="7"><s:vertex x="1" y="1"/><s:object/></s:stack><item xmlns="mine"/>"#;
+    let text = model(r#"xmlns="core" xmlns:s="slices""#, &(object("") + foreign), ITEM);
+    assert_eq!(corners(&load("a.3mf", of_one_part(text))), TRIANGLE);
+}
+
+/// Boxes as one mesh, each from its least corner to its greatest.
+fn boxes(id: u32, corners: &[[[f32; 3]; 2]]) -> String {
+    let mut mesh = torno::mesh::Mesh::default();
+    for [min, max] in corners.iter().map(|both| both.map(Vec3::from)) {
+        let mut one = torno::shapes::cuboid(max - min);
+        one.positions.iter_mut().for_each(|position| *position += min.midpoint(max));
+        let welded = torno::mesh::weld::weld(&one.positions);
+        let triangles = one.triangles.iter().map(|triangle| triangle.map(|i| welded.index[i as usize])).collect();
+        mesh.append(&torno::mesh::Mesh::new(welded.positions, triangles));
+    }
+    let vertex = |at: &Vec3| format!(r#"<vertex x="{}" y="{}" z="{}" />"#, at.x, at.y, at.z);
+    let triangle = |[a, b, c]: &[u32; 3]| format!(r#"<triangle v1="{a}" v2="{b}" v3="{c}"/>"#);
+    let vertices: String = mesh.positions.iter().map(vertex).collect();
+    let triangles: String = mesh.triangles.iter().map(triangle).collect();
+    format!(
+        r#"<object id="{id}"><mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"#
+    )
+}
+
+#[test]
+fn a_slicer_s_negative_part_is_a_hole_and_its_modifier_is_nothing() {
+    let [cube, peg, zone] = [[[0.; 3], [10.; 3]], [[4., 4., -5.], [6., 6., 15.]], [[-9.; 3], [1.; 3]]];
+    let volume = |first: u32, kind: &str| {
+        let last = first + 11;
+        format!(r#"<volume firstid="{first}" lastid="{last}"><metadata key="volume_type" value="{kind}"/></volume>"#)
+    };
+    let volumes = volume(0, "ModelPart") + &volume(12, "NegativeVolume") + &volume(24, "ParameterModifier");
+    let parts = r#"<part id="2"/><part id="3" subtype="negative_part"/><part id="4" subtype="support_blocker"/>"#;
+    let assembly = r#"<object id="1"><components><component objectid="2"/><component objectid="3"/>
+        <component objectid="4"/></components></object>"#;
+    for (objects, name, list) in [
+        (boxes(1, &[cube, peg, zone]), "Metadata/Slic3r_PE_model.config", volumes.as_str()),
+        (
+            boxes(2, &[cube]) + &boxes(3, &[peg]) + &boxes(4, &[zone]) + assembly,
+            "Metadata/model_settings.config",
+            parts,
+        ),
+    ] {
+        let (text, list) = (
+            model(r#"unit="centimeter""#, &objects, ITEM),
+            format!(r#"<config><object id="1">{list}</object></config>"#),
+        );
+        let report =
+            Report::of(&load("a.3mf", package(&[("3D/3dmodel.model", text.as_bytes()), (name, list.as_bytes())])));
+        assert_eq!((report.volume.map(f64::round), report.size), (Some(960e3), [100.0; 3]), "{name}");
+        assert_eq!(report.warnings, ["supports and modifiers are left out: 1"]);
+    }
+}
+
+#[test]
+fn solids_that_touch_are_written_with_their_own_vertices() {
+    let touching = boxes(1, &[[[0.; 3], [1.; 3]], [[1., 0., 0.], [2., 1., 1.]]]);
+    let mut model = load("a.3mf", of_one_part(model("", &touching, ITEM)));
+    assert!(torno::formats::fit_to(&mut model, torno::formats::Format::ThreeMf).is_empty());
+    assert_eq!(load("a.3mf", written(&model, "3mf")).mesh, model.mesh);
+}
+
+#[test]
+fn an_open_surface_is_warned_of_and_a_texture_takes_its_material_s_colour() {
+    let mut model = decorated();
+    model.materials[1].diffuse = torno::Color::RED;
+    assert!(torno::formats::fit_to(&mut model, torno::formats::Format::ThreeMf)[0].contains("closed solids"));
+    let back = load("a.3mf", written(&model, "3mf"));
+    assert_eq!(back.materials[1].texture.as_ref().unwrap().image().pixel(1, 1), [200, 0, 0, 255]);
 }

@@ -128,8 +128,7 @@ fn with_islands(rims: &[Rim]) -> Vec<Vec<&Rim>> {
     // The smallest flat rim round each.
     let mut parents: Vec<Option<usize>> = vec![None; rims.len()];
     for (outer, rim) in flat {
-        let (Bounds { min, max }, margin) = (rim.points.iter().copied().collect(), rim.tolerance as f32);
-        tree.within(Bounds { min: min - margin, max: max + margin }, |_, inner| {
+        tree.within(Bounds::from_iter(rim.points.iter().copied()).padded(rim.tolerance as f32), |_, inner| {
             let (other, parent) = (&rims[inner as usize], &mut parents[inner as usize]);
             let is_closer = other.area < 0.9999 * rim.area && parent.is_none_or(|parent| rim.area < rims[parent].area);
             let probe = other.points[0].as_dvec3().midpoint(other.points[1].as_dvec3());

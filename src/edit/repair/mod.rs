@@ -17,7 +17,8 @@ use super::surface::Surface;
 use crate::Progress;
 use crate::mesh::topology::{Edges, Shells};
 use crate::model::Model;
-use crate::model::report::{Report, listed};
+use crate::model::report::Report;
+use crate::wording::listed;
 
 /// One step may leave work for an earlier one, such as a new vertex that rounds onto an old one.
 const MOST_ROUNDS: usize = 4;

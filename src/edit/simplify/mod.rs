@@ -16,7 +16,7 @@ use super::{Outcome, repair};
 use crate::math::Bounds;
 use crate::mesh::topology::{Edges, Fans, apex, area_normal, ends};
 use crate::model::Model;
-use crate::model::report::grouped;
+use crate::wording::grouped;
 use crate::{Error, Progress, Result};
 
 /// The cosine of the least turn between two faces that makes their edge sharp: about 45 degrees.

@@ -12,8 +12,8 @@ use polygons::{Fan, fan};
 use vertices::Vertices;
 
 use super::limits;
-use super::reindex::{self, gather};
 use crate::mesh::Mesh;
+use crate::mesh::reindex::{self, gather};
 use crate::mesh::weld::number_keys;
 use crate::model::Model;
 use crate::{Error, Result};

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use serde_json::Value;
 
-use super::schema::{self, Root, Versioned, item};
+use super::schema::{self, About, Root, Versioned, item};
 use super::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
 use crate::formats::words::{BYTE_ORDER_MARK, quoted};
 use crate::formats::{limits, side_files};
@@ -42,11 +43,13 @@ impl<'a> Asset<'a> {
             true => format!("is cut short: {error}"),
             false => crate::printable(&format!("is not sound glTF: {error}")),
         };
-        let version = serde_json::from_str::<Versioned>(json).map_err(broken)?.asset.version;
-        if !version.starts_with('2') {
+        let About { version, min_version } = serde_json::from_str::<Versioned>(json).map_err(broken)?.asset;
+        if version.split('.').next() != Some("2") {
             return Err(format!("gives its glTF version as {}, and torno reads version 2", quoted(version)));
+        } else if let Some(least) = min_version.filter(|least| least != "2.0") {
+            return Err(format!("needs glTF version {}, and torno reads version 2.0", quoted(least)));
         }
-        let root: Root = serde_json::from_str(json).map_err(broken)?;
+        let root: Root = serde_json::from_str(json).or_else(|error| leniently(json).ok_or(error)).map_err(broken)?;
         let harmless = |name: &String| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start));
         if let Some(name) = root.extensions_required.iter().find(|name| !harmless(name)) {
             return Err(format!("needs the extension {}, which torno does not read; export it without", quoted(name)));
@@ -69,6 +72,21 @@ impl<'a> Asset<'a> {
         let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
         Ok((bytes.ok_or_else(|| format!("buffer view {index} runs past the end of its buffer"))?, view.byte_stride))
     }
+}
+
+/// glTF allows a whole number to be written `8.0`, and a key to come twice. Such files take this slower way.
+fn leniently(json: &str) -> Option<Root> {
+    fn make_whole(value: &mut Value) {
+        match (value.as_f64(), value) {
+            (Some(number), value) if number == f64::from(number as u32) => *value = (number as u32).into(),
+            (_, Value::Array(items)) => items.iter_mut().for_each(make_whole),
+            (_, Value::Object(members)) => members.values_mut().for_each(make_whole),
+            _ => {}
+        }
+    }
+    let mut value = serde_json::from_str(json).ok()?;
+    make_whole(&mut value);
+    serde_json::from_value(value).ok()
 }
 
 /// What a URI leads to.

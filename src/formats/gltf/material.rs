@@ -12,7 +12,7 @@ use super::schema::{self, TextureUse, item};
 use super::{CLAMP_TO_EDGE, MIRRORED_REPEAT, display_from_linear};
 use crate::formats::distinct::Distinct;
 use crate::formats::side_files::{self, Pictures};
-use crate::image::{Image, Texture, Wrap};
+use crate::image::{Texture, Wrap};
 use crate::math::Color;
 use crate::model::{Material, Model};
 use crate::{Error, Result};
@@ -40,7 +40,8 @@ impl schema::Material {
     pub fn alpha(&self) -> Alpha {
         match self.alpha_mode.as_str() {
             "BLEND" => Alpha::Blend,
-            "MASK" => Alpha::Mask((self.alpha_cutoff * 255.0).ceil() as u8),
+            // It is the product with the material's own opacity that is cut off.
+            "MASK" => Alpha::Mask((self.alpha_cutoff / self.base().0[3] * 255.0).ceil() as u8),
             _ => Alpha::Opaque,
         }
     }
@@ -57,7 +58,8 @@ impl schema::Material {
         let [r, g, b, a] = self.base().0;
         let opacity = match self.alpha() {
             Alpha::Blend => a.clamp(0.0, 1.0),
-            alpha => f32::from(alpha.apply((a * 255.0) as u8)) / 255.0,
+            Alpha::Mask(_) => f32::from(a >= self.alpha_cutoff),
+            Alpha::Opaque => 1.0,
         };
         // Glass keeps enough to be seen, since nothing here bends or reflects what is round it.
         let clear = 0.7 * self.extensions.transmission.transmission_factor.clamp(0.0, 1.0);
@@ -153,10 +155,6 @@ fn load_texture(
             Err(cause) => return Err(Error::invalid(format!("{name} {cause}"))),
         },
     };
-    let mut image = pictures.decode(&bytes, file.as_deref().unwrap_or(Path::new(&name)))?;
-    if alpha != Alpha::Blend && !image.is_opaque() {
-        let pixels = image.pixels().iter().map(|&[r, g, b, a]| [r, g, b, alpha.apply(a)]).collect();
-        image = Image::from_pixels(image.width(), image.height(), pixels)?;
-    }
-    Ok(Texture::new(image, wrap))
+    let image = pictures.decode(&bytes, file.as_deref().unwrap_or(Path::new(&name)))?;
+    Ok(Texture::new(image.map(|[r, g, b, a]| [r, g, b, alpha.apply(a)]), wrap))
 }

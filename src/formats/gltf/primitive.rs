@@ -7,9 +7,9 @@ use super::schema::{Material, Primitive, item};
 use super::{LINE_LOOP, LINE_STRIP, LINES, POINTS, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES, display_from_linear};
 use crate::formats::draft::polygons::{fan, strip};
 use crate::formats::draft::{no_such_vertex, unit_normal};
-use crate::formats::reindex;
 use crate::math::Color;
 use crate::mesh::Mesh;
+use crate::mesh::reindex;
 use crate::mesh::weld::number_keys;
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Pose<'a> {
     pub weights: &'a [f32],
     /// What each joint of a skin does to the vertices that it holds.
     pub joints: Vec<DAffine3>,
+    /// Where the node of a skin is. It places only what no joint holds, but says which way all the faces wind.
+    pub world_from_node: DAffine3,
 }
 
 pub fn read(primitive: &Primitive, pose: &Pose, accessors: &Accessors) -> Result<Mesh, String> {
@@ -51,12 +53,15 @@ pub fn read(primitive: &Primitive, pose: &Pose, accessors: &Accessors) -> Result
                 }
             }
         }
-        for (vertex, (matrix, total)) in sums.into_iter().enumerate().filter(|(_, (_, total))| *total > 0.0) {
-            let matrix = DAffine3::from_mat4(matrix / total);
+        for (vertex, (matrix, total)) in sums.into_iter().enumerate() {
+            let matrix = if total > 0.0 { DAffine3::from_mat4(matrix / total) } else { pose.world_from_node };
             mesh.positions[vertex] = matrix.transform_point3(mesh.positions[vertex].into()).as_vec3();
             if let Some(normal) = mesh.normals.get_mut(vertex) {
-                *normal = matrix.transform_vector3((*normal).into()).as_vec3();
+                *normal = (matrix.matrix3.inverse().transpose() * normal.as_dvec3()).normalize_or_zero().as_vec3();
             }
+        }
+        if pose.world_from_node.matrix3.determinant() < 0.0 {
+            mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
     }
     mesh.normals.iter_mut().for_each(|normal| *normal = unit_normal((*normal).into()));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::{DAffine3, DMat4, DQuat, DVec4};
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec4};
 
 use super::accessor::Accessors;
 use super::asset::Asset;
@@ -43,6 +43,8 @@ fn read_asset(asset: &Asset) -> Result<Model, String> {
         }
         limits::within(instances.len(), limits::INSTANCES, "or more placed meshes")
     })?;
+    // A scale of zero is how a part is hidden.
+    instances.retain(|(_, place)| place.matrix3 != DMat3::ZERO);
     if root.nodes.is_empty() {
         wanted.items = (0..root.meshes.len()).map(|mesh| (mesh, None)).collect();
         instances = (0..root.meshes.len()).map(|part| (part, DAffine3::IDENTITY)).collect();
@@ -50,10 +52,11 @@ fn read_asset(asset: &Asset) -> Result<Model, String> {
 
     let (mut parts, mut counts) = (Vec::new(), [0; 4]);
     for (index, node) in wanted.items {
+        let world_from_node = node.map_or(DAffine3::IDENTITY, |node| world_from_nodes[node]);
         let (mesh, node) = (item(&root.meshes, index, "mesh")?, node.map(|node| &root.nodes[node]));
         let weights = node.and_then(|node| node.weights.as_ref()).unwrap_or(&mesh.weights);
         let joints = node.and_then(|node| node.skin).map(|skin| joints(skin, &world_from_nodes, &accessors));
-        let pose = Pose { weights, joints: joints.transpose()?.unwrap_or_default() };
+        let pose = Pose { weights, joints: joints.transpose()?.unwrap_or_default(), world_from_node };
         let mut part = Model::default();
         for stated in &mesh.primitives {
             let mesh = primitive::read(stated, &pose, &accessors).map_err(|cause| format!("mesh {index}: {cause}"))?;

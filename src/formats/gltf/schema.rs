@@ -26,7 +26,7 @@ pub type Attributes = HashMap<String, usize>;
 
 objects! {
     Versioned { asset: About }
-    About { version: String }
+    About { version: String, min_version: Option<String> }
     Root {
         extensions_required: Vec<String>,
         scene: Option<usize>,

@@ -22,7 +22,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "lists are written as they
 pub fn write(model: &Model, mut sink: Sink) -> io::Result<()> {
     let mesh = &model.mesh;
     let mut file = File::default();
-    let (textures, texture_numbers) = looks::textures(model);
+    let (textures, texture_numbers) = looks::textures(&model.materials, &model.mesh);
     for (png, texture) in looks::pngs(&textures)?.into_iter().zip(&textures) {
         let view = file.view(png.into(), None);
         let image = file.add("images", json!({"bufferView": view, "mimeType": "image/png"}));
@@ -35,14 +35,15 @@ pub fn write(model: &Model, mut sink: Sink) -> io::Result<()> {
         file.add("textures", json!({"source": image, "sampler": sampler}));
     }
 
-    let clear_vertices = mesh.colors.iter().any(|color| color[3] < 255);
-    let clear_textures: Vec<bool> = textures.iter().map(|texture| !texture.image().is_opaque()).collect();
+    let of_vertices = Clearness::of(&mesh.colors);
+    let of_textures: Vec<_> = textures.iter().map(|texture| Clearness::of(texture.image().pixels())).collect();
     for (material, texture) in model.materials.iter().zip(texture_numbers) {
-        let clear = clear_vertices || texture.is_some_and(|texture| clear_textures[texture]);
-        file.add("materials", material_json(material, texture, clear));
+        let clearness = texture.map_or(of_vertices, |texture| of_vertices.max(of_textures[texture]));
+        file.add("materials", material_json(material, texture, clearness));
     }
     // Without a material that says so, the opacity of vertices is ignored.
-    let plain = clear_vertices.then(|| file.add("materials", material_json(&Material::default(), None, true)));
+    let plain = (of_vertices > Clearness::Opaque)
+        .then(|| file.add("materials", material_json(&Material::default(), None, of_vertices)));
 
     let mut by_material = vec![Vec::new(); model.materials.len()];
     mesh.triangles.iter().zip(&model.face_materials).for_each(|(t, &material)| by_material[material as usize].push(*t));
@@ -92,7 +93,26 @@ fn with(mut object: Value, key: &str, value: Option<impl serde::Serialize>) -> V
     object
 }
 
-fn material_json(material: &Material, texture: Option<usize>, clear: bool) -> Value {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Clearness {
+    Opaque,
+    /// Wholly opaque or wholly clear at each place.
+    Cut,
+    Blended,
+}
+
+impl Clearness {
+    fn of(colors: &[[u8; 4]]) -> Self {
+        let of_one = |color: &[u8; 4]| match color[3] {
+            255 => Self::Opaque,
+            0 => Self::Cut,
+            _ => Self::Blended,
+        };
+        colors.iter().map(of_one).max().unwrap_or(Self::Opaque)
+    }
+}
+
+fn material_json(material: &Material, texture: Option<usize>, clearness: Clearness) -> Value {
     let linear = |color: crate::math::Color| color.to_vec3().to_array().map(linear_from_display);
     let ([r, g, b], opacity) = (linear(material.diffuse), material.diffuse.a.clamp(0.0, 1.0));
     let roughness = material::roughness(material);
@@ -101,7 +121,7 @@ fn material_json(material: &Material, texture: Option<usize>, clear: bool) -> Va
         "name": material.name,
         "pbrMetallicRoughness": with(surface, "baseColorTexture", texture.map(|index| json!({"index": index}))),
         "emissiveFactor": linear(material.emission),
-        "alphaMode": if clear || opacity < 1.0 { "BLEND" } else { "OPAQUE" },
+        "alphaMode": if opacity < 1.0 { "BLEND" } else { ["OPAQUE", "MASK", "BLEND"][clearness as usize] },
         "doubleSided": true,
     })
 }

@@ -4,8 +4,8 @@ use glam::{DVec2, DVec4};
 
 use crate::formats::draft::{self, Draft, colors, no_such_vertex};
 use crate::formats::limits;
-use crate::formats::reindex::UNMARKED;
 use crate::formats::words::{BYTE_ORDER_MARK, Words, quoted};
+use crate::mesh::reindex::UNMARKED;
 
 /// Marks an index that counts back. Below it is the index from the start of the chunk, plus the limit on vertices.
 const COUNTED_BACK: u32 = 1 << 31;

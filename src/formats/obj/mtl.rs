@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use crate::formats::distinct::Distinct;
+use crate::formats::draft;
 use crate::formats::side_files::{self, NamedTexture};
 use crate::formats::words::{BYTE_ORDER_MARK, Words, quoted};
-use crate::formats::{draft, reindex};
 use crate::image::Wrap;
 use crate::math::Color;
+use crate::mesh::reindex;
 use crate::model::{Material, Model};
 
 /// The scale and offset of a texture, for coordinates that start at the top.

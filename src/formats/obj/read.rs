@@ -8,8 +8,8 @@ use crate::Result;
 use crate::formats::distinct::Distinct;
 use crate::formats::draft::{Draft, move_to_end};
 use crate::formats::limits;
-use crate::formats::reindex::UNMARKED;
 use crate::formats::source::Source;
+use crate::mesh::reindex::UNMARKED;
 use crate::model::Model;
 
 pub fn read(source: &Source) -> Result<Model> {

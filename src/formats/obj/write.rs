@@ -26,7 +26,7 @@ pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<()> {
         Ok::<_, Error>(name)
     };
     let names = material_names(model);
-    let (textures, texture_numbers) = looks::textures(model);
+    let (textures, texture_numbers) = looks::textures(&model.materials, &model.mesh);
     let mut maps = Vec::new();
     for (index, png) in looks::pngs(&textures).map_err(Error::io(path))?.iter().enumerate() {
         let clamp = if textures[index].wrap() == [Wrap::Clamp; 2] { "-clamp on " } else { "" };

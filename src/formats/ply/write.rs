@@ -4,9 +4,9 @@ use std::io;
 
 use glam::DVec3;
 
+use crate::formats::looks;
 use crate::formats::sink::{self, FACES, Sink, VERTICES};
-use crate::formats::{looks, reindex};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, reindex};
 use crate::model::Model;
 
 pub fn write(model: &Model, mut sink: Sink) -> io::Result<()> {

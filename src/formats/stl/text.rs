@@ -66,7 +66,17 @@ impl Chunk {
     fn parse(&mut self, words: &mut Words) -> Result<(), String> {
         while words.find_word() {
             words.eat(BYTE_ORDER_MARK);
-            let (offset, word) = (words.offset(), words.word());
+            let offset = words.offset();
+            // The usual spellings are told at a glance.
+            let word: &[u8] = if words.eat(b"vertex ") {
+                b"vertex"
+            } else if words.eat(b"facet normal ") {
+                b"facet"
+            } else if words.eat(b"outer loop\n") || words.eat(b"outer loop\r") {
+                continue;
+            } else {
+                words.word()
+            };
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
             let mut mark = |mark| self.marks.push((self.draft.vertices.count(), offset, mark));
             if is("vertex") {
@@ -94,6 +104,9 @@ impl Chunk {
 
 /// Passes a name or a normal: to the end of the line or, in a file that is all one line, to `outer loop`.
 fn skip_to_loop(words: &mut Words) {
+    if words.pass_short_line_without([b'p', b'P']) {
+        return;
+    }
     while words.more() {
         let word = words.take_while(|byte| !byte.is_ascii_whitespace());
         if word.eq_ignore_ascii_case(b"outer") && { *words }.word().eq_ignore_ascii_case(b"loop") {

@@ -4,11 +4,12 @@
 mod package;
 mod part;
 mod read;
+mod slicers;
 mod write;
 mod xml;
 
 pub use read::read;
-pub use write::write;
+pub use write::{is_closed, write};
 
 use crate::image::Wrap;
 

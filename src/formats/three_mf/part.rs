@@ -6,16 +6,19 @@ use std::io::Read;
 use glam::{DAffine3, DVec3, Vec2};
 
 use super::package::part_name;
-use super::xml::{self, Tag};
+use super::xml::{self, Rest, Tag};
 use super::{CORE, MATERIALS, PRODUCTION, TILE_STYLES};
 use crate::Error;
 use crate::formats::distinct::Distinct;
 use crate::formats::draft::{self, Draft, colors::UNSTATED, no_such_vertex};
 use crate::formats::scene::{self, NO_MATERIAL, Placed};
-use crate::formats::words::quoted;
+use crate::formats::words::{Words, quoted};
 use crate::image::Wrap;
 use crate::math::Color;
 use crate::model::{Material, Model};
+
+const PLAIN_VERTEX: [&[u8]; 3] = [b"<vertex x=\"", b"\" y=\"", b"\" z=\""];
+const PLAIN_TRIANGLE: [&[u8]; 3] = [b"<triangle v1=\"", b"\" v2=\"", b"\" v3=\""];
 
 /// What all the parts of a package add up to.
 #[derive(Default)]
@@ -39,8 +42,17 @@ pub struct Object {
     pub mesh: Option<usize>,
     pub components: Vec<Placed>,
     pub millimetres: f64,
-    /// Of type `other`, which slicers use for modifiers, and is never printed.
-    pub is_helper: bool,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Role {
+    #[default]
+    Solid,
+    /// It is taken out of the solids that are beside it in an assembly.
+    Negative,
+    /// A support, or a region with print settings of its own.
+    Helper,
 }
 
 enum Group {
@@ -74,30 +86,54 @@ pub fn read(bytes: impl Read, index: usize, contents: &mut Contents) -> Result<O
     let name = contents.part_names.items[index].clone();
     let build = Object { millimetres: 1.0, ..Object::default() };
     let mut part = Part { contents, index: index as u32, build, groups: HashMap::new(), latest_group: 0, open: None };
-    xml::each_tag(bytes, &name, |tag| part.tag(tag))?;
+    xml::each_tag(bytes, &name, |tag, rest| part.tag(tag, rest))?;
     part.close_object().map_err(|cause| format!("in {}: {cause}", quoted(name)))?;
     Ok(part.build)
 }
 
+impl Object {
+    /// Its components, placed in millimetres.
+    pub fn placed(&self) -> impl Iterator<Item = Placed> {
+        let in_millimetres = |local: DAffine3| DAffine3 { translation: local.translation * self.millimetres, ..local };
+        self.components.iter().map(move |&(component, local)| (component, in_millimetres(local)))
+    }
+
+    /// From its mesh's units to millimetres.
+    pub fn scale(&self) -> DAffine3 {
+        DAffine3::from_scale(DVec3::splat(self.millimetres))
+    }
+}
+
 impl Part<'_> {
-    fn tag(&mut self, tag: &Tag) -> Result<(), String> {
+    fn tag(&mut self, tag: &Tag, rest: &mut Rest<impl Read>) -> Result<(), String> {
         match (tag.name(), &mut self.open) {
+            ("beamlattice", _) => self.warn("beam lattices are not read"),
+            _ if tag.is_foreign => {}
             ("vertex", Some(open)) => {
-                let position = DVec3::from(tag.numbers(["x", "y", "z"])?);
-                open.draft.vertices.push(position, tag.offset);
+                let mut next = Some(tag.numbers(["x", "y", "z"])?);
+                while let Some(position) = next {
+                    open.draft.vertices.push(DVec3::from(position), rest.offset);
+                    next = rest.plain_tag(PLAIN_VERTEX, |text| fast_float2::parse_partial(text).ok());
+                }
             }
-            ("triangle", Some(open)) => open.triangle(tag, &self.groups)?,
+            ("triangle", Some(open)) => {
+                let [v1, v2, v3, properties @ ..] = tag.indices(["v1", "v2", "v3", "pid", "p1", "p2", "p3"])?;
+                let (Some(a), Some(b), Some(c)) = (v1, v2, v3) else { return Err(tag.lacks("v1`, `v2` or `v3")) };
+                open.triangle([a, b, c], properties, &self.groups)?;
+                while let Some(corners) = rest.plain_tag(PLAIN_TRIANGLE, leading_index) {
+                    open.triangle(corners, [None; 4], &self.groups)?;
+                }
+            }
             ("component", Some(open)) => open.object.components.push(reference(tag, self.index, self.contents)?),
             ("item", _) => self.build.components.push(reference(tag, self.index, self.contents)?),
             ("model", None) => self.build.millimetres = model_unit(tag)?,
             ("object", _) => {
                 self.close_object()?;
                 let number = self.contents.ids.number((self.index, tag.required_index("id")?)) as usize;
-                let is_helper = tag.text("type")? == "other";
-                let object = Object { millimetres: self.build.millimetres, is_helper, ..Object::default() };
+                let role = if matches!(&*tag.text("type")?, "other" | "support") { Role::Helper } else { Role::Solid };
+                let object = Object { millimetres: self.build.millimetres, role, ..Object::default() };
                 self.open = Some(Open { number, object, default: tag.indices(["pid", "pindex"])?, ..Open::default() });
             }
-            ("beamlattice", _) => self.warn("beam lattices are not read"),
             _ => self.property(tag)?,
         }
         Ok(())
@@ -119,7 +155,10 @@ impl Part<'_> {
                 materials.push(Material { name: tag.text("name")?, ..Material::colored(color) });
                 return Ok(());
             }
-            ("color", Some(Group::Colors(list))) => return color(&tag.text("color")?).map(|color| list.push(color)),
+            // Opacity counts only between the layers of a mixed material.
+            ("color", Some(Group::Colors(list))) => {
+                return color(&tag.text("color")?).map(|[r, g, b, _]| list.push([r, g, b, 255]));
+            }
             ("tex2coord", Some(Group::Uvs(_, list))) => {
                 return tag.numbers(["u", "v"]).map(|uv| list.push(draft::uv_from_bottom(uv.into())));
             }
@@ -164,9 +203,14 @@ impl Part<'_> {
 }
 
 impl Open {
-    fn triangle(&mut self, tag: &Tag, groups: &HashMap<u32, Group>) -> Result<(), String> {
-        let [v1, v2, v3, group, p1, p2, p3] = tag.indices(["v1", "v2", "v3", "pid", "p1", "p2", "p3"])?;
-        let (Some(a), Some(b), Some(c)) = (v1, v2, v3) else { return Err(tag.lacks("v1`, `v2` or `v3")) };
+    /// The four numbers after the corners are its group, and each corner's entry there.
+    #[inline]
+    fn triangle(
+        &mut self,
+        [a, b, c]: [u32; 3],
+        [group, p1, p2, p3]: [Option<u32>; 4],
+        groups: &HashMap<u32, Group>,
+    ) -> Result<(), String> {
         let draft = &mut self.draft;
         let (before, last) = (draft.triangles.len(), a.max(b).max(c));
         if last as usize >= draft.vertices.count() {
@@ -199,6 +243,12 @@ impl Open {
         draft.face_materials.push(material);
         Ok(())
     }
+}
+
+#[inline]
+fn leading_index(text: &[u8]) -> Option<(u32, usize)> {
+    let mut words = Words::new(text, 0);
+    Some((words.digits()?.try_into().ok()?, words.offset() as usize))
 }
 
 fn pick<T: Copy>(list: &[T], [a, b, c]: [u32; 3]) -> Option<[T; 3]> {

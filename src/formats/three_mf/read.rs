@@ -3,12 +3,10 @@
 use std::io::Read;
 use std::path::Path;
 
-use glam::{DAffine3, DVec3};
-
 use super::package::{Package, part_name};
-use super::part::{self, Contents, Object};
-use super::{MODEL_PART, MODEL_RELATIONSHIP, RELATIONSHIPS_PART, xml};
-use crate::formats::scene::{self, Placed};
+use super::part::{self, Contents, Role};
+use super::{MODEL_PART, MODEL_RELATIONSHIP, RELATIONSHIPS_PART, slicers, xml};
+use crate::formats::scene;
 use crate::formats::side_files::{self, Pictures};
 use crate::formats::source::Source;
 use crate::formats::words::quoted;
@@ -30,17 +28,17 @@ fn read_package(mut package: Package) -> Result<Model, String> {
         builds.push(part::read(package.part(&name)?, builds.len(), &mut contents)?);
     }
 
+    slicers::apply_roles(&mut package, &mut contents)?;
+
     let (mut instances, mut helpers) = (Vec::new(), 0);
-    scene::walk(components(&builds[0]).collect(), |(number, world_from_object), children| {
+    scene::walk(builds[0].placed().collect(), |(number, world_from_object), children| {
         let (part, id) = contents.ids.items[number];
         let missing = || format!("{} has no object {id}", quoted(&contents.part_names.items[part as usize]));
         let object = contents.objects.get(&number).ok_or_else(missing)?;
-        children.extend(components(object));
+        children.extend(object.placed());
         match object.mesh {
-            Some(_) if object.is_helper => helpers += 1,
-            Some(mesh) => {
-                instances.push((mesh, world_from_object * DAffine3::from_scale(DVec3::splat(object.millimetres))))
-            }
+            Some(mesh) if object.role == Role::Solid => instances.push((mesh, world_from_object * object.scale())),
+            Some(_) => helpers += 1,
             None => {}
         }
         Ok(())
@@ -50,7 +48,7 @@ fn read_package(mut package: Package) -> Result<Model, String> {
     }
 
     let mut warnings = contents.warnings.items;
-    warnings.extend((helpers > 0).then(|| format!("objects that are not for printing are left out: {helpers}")));
+    warnings.extend((helpers > 0).then(|| format!("supports and modifiers are left out: {helpers}")));
     let pictures = Pictures::default();
     for (material, name, wrap) in contents.textures {
         let mut load = || {
@@ -60,23 +58,17 @@ fn read_package(mut package: Package) -> Result<Model, String> {
                 .map_err(Error::Invalid)?
                 .read_to_end(&mut bytes)
                 .map_err(Error::io(Path::new(&name)))?;
-            Ok(Texture::new(pictures.decode(&bytes, Path::new(&name))?, wrap))
+            Ok(Texture::new(pictures.decode(&bytes, Path::new(&name))?.map(|[r, g, b, _]| [r, g, b, 255]), wrap))
         };
         contents.materials[material].texture = side_files::texture_or_warning(load(), &mut warnings);
     }
     Ok(Model { warnings, ..scene::flatten(contents.meshes, &instances, &contents.materials)? })
 }
 
-/// An object's components, placed in millimetres.
-fn components(object: &Object) -> impl Iterator<Item = Placed> {
-    let in_millimetres = |local: DAffine3| DAffine3 { translation: local.translation * object.millimetres, ..local };
-    object.components.iter().map(move |&(component, local)| (component, in_millimetres(local)))
-}
-
 fn root_part(package: &mut Package) -> Result<String, String> {
     let mut root = None;
     if package.has(RELATIONSHIPS_PART) {
-        xml::each_tag(package.part(RELATIONSHIPS_PART)?, RELATIONSHIPS_PART, |tag| {
+        xml::each_tag(package.part(RELATIONSHIPS_PART)?, RELATIONSHIPS_PART, |tag, _| {
             if tag.text("Type")? == MODEL_RELATIONSHIP {
                 root.get_or_insert(tag.text("Target")?);
             }

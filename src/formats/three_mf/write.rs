@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -11,8 +11,11 @@ use super::{CORE, MATERIALS, MODEL_PART, MODEL_RELATIONSHIP, RELATIONSHIPS_PART,
 use crate::formats::looks;
 use crate::formats::sink::{FACES, Row, Sink, VERTICES};
 use crate::image::Texture;
-use crate::mesh::weld::{Key, number_keys, weld};
-use crate::model::Model;
+use crate::math::Color;
+use crate::mesh::Mesh;
+use crate::mesh::topology::{Edges, Flaws, flaws, is_collapsed, welded};
+use crate::mesh::weld::{Key, number_keys};
+use crate::model::{Material, Model};
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
@@ -30,7 +33,8 @@ const COLORS: u32 = 3;
 const FIRST_TEXTURE: u32 = 4;
 
 pub fn write(model: &Model, sink: Sink) -> io::Result<()> {
-    let (textures, texture_numbers) = looks::textures(model);
+    let materials: Vec<Material> = model.materials.iter().map(with_color_in_texture).collect();
+    let (textures, texture_numbers) = looks::textures(&materials, &model.mesh);
     let properties = Properties::of(model, &texture_numbers, textures.len());
     // Dropped after an error, it would try to finish the archive and complain on standard error.
     let mut zip = ManuallyDrop::new(ZipWriter::new(sink.to));
@@ -67,6 +71,35 @@ pub fn write(model: &Model, sink: Sink) -> io::Result<()> {
     Ok(ManuallyDrop::into_inner(zip).finish().map(drop)?)
 }
 
+/// A textured triangle has no colour beside its texture.
+fn with_color_in_texture(material: &Material) -> Material {
+    let tint = material.diffuse.with_alpha(1.0);
+    let tinted = |texture: &Texture| {
+        let pixel = |pixel| Color::from(Color::from_bytes(pixel).to_vec4() * tint.to_vec4()).to_bytes();
+        Texture::new(texture.image().clone().map(pixel), texture.wrap())
+    };
+    let texture = material.texture.as_ref().map(|own| if tint == Color::WHITE { own.clone() } else { tinted(own) });
+    Material { texture, ..material.clone() }
+}
+
+/// In 3MF a surface is closed only if its triangles share their vertices. But solids that touch must not share any.
+fn surface(mesh: &Mesh) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let (positions, triangles) = welded(mesh);
+    if positions.len() < mesh.positions.len() && is_closed_by_index(mesh) {
+        return (mesh.positions.clone(), mesh.triangles.clone());
+    }
+    (positions, triangles)
+}
+
+/// Whether the object that would be written is closed, as 3MF wants.
+pub fn is_closed(mesh: &Mesh) -> bool {
+    is_closed_by_index(mesh) || flaws(mesh) == Flaws::default()
+}
+
+fn is_closed_by_index(mesh: &Mesh) -> bool {
+    Edges::of(&mesh.triangles, mesh.positions.len()).is_watertight()
+}
+
 fn texture_part(index: usize) -> String {
     format!("3D/Textures/texture{}.png", index + 1)
 }
@@ -80,17 +113,18 @@ fn relationships(kind: &str, targets: impl IntoIterator<Item = String>) -> Strin
 fn write_object(model: &Model, properties: &Properties, part: &mut Sink<impl Write + Send>) -> io::Result<()> {
     let default = properties.corners.first().map(|[group, entry]| format!(r#" pid="{group}" pindex="{entry}""#));
     part.put(format!("<object id=\"{OBJECT}\" type=\"model\"{}>\n<mesh>\n<vertices>\n", default.unwrap_or_default()))?;
-    // In 3MF a surface is closed only if its triangles share their vertices.
-    let welded = weld(&model.mesh.positions);
-    part.rows(VERTICES, &welded.positions, |row, _, position| {
+    let (positions, triangles) = surface(&model.mesh);
+    if triangles.iter().copied().all(is_collapsed) {
+        return Err(io::Error::other("there is nothing to write: no face has three corners apart"));
+    }
+    part.rows(VERTICES, &positions, |row, _, position| {
         row.put("<vertex x=\"").number(position.x).put("\" y=\"").number(position.y);
         row.put("\" z=\"").number(position.z).put("\"/>\n");
     })?;
     part.put("</vertices>\n<triangles>\n")?;
-    part.rows(FACES, &model.mesh.triangles, |row, index, triangle| {
-        let [a, b, c] = triangle.map(|vertex| welded.index[vertex as usize]);
+    part.rows(FACES, &triangles, |row, index, &[a, b, c]| {
         // The format forbids these, and they have no area.
-        if a == b || b == c || c == a {
+        if is_collapsed([a, b, c]) {
             return;
         }
         row.put("<triangle v1=\"").integer(a).put("\" v2=\"").integer(b).put("\" v3=\"").integer(c);

@@ -1,41 +1,83 @@
 //! The tags of an XML part, one at a time.
 
 use std::borrow::Cow;
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
-use quick_xml::Reader;
+use quick_xml::NsReader;
 use quick_xml::events::{BytesStart, Event};
+use quick_xml::name::ResolveResult;
 
+use super::MATERIALS;
 use crate::formats::words::quoted;
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
-    /// Where it ends in its part.
+    /// Whether it belongs to an extension that torno does not read, whose names may be the same as the core's.
+    pub is_foreign: bool,
+}
+
+/// What follows a tag.
+pub struct Rest<'a, R> {
+    bytes: &'a mut BufReader<R>,
+    /// Where it starts in its part.
     pub offset: u64,
 }
 
 /// Calls `visit` with each tag that opens an element. An error names the part and the place.
-pub fn each_tag(part: impl Read, name: &str, mut visit: impl FnMut(&Tag) -> Result<(), String>) -> Result<(), String> {
-    let mut reader = Reader::from_reader(BufReader::with_capacity(1 << 16, part));
-    let (mut buffer, mut depth) = (Vec::new(), 0i64);
+pub fn each_tag<R: Read>(
+    part: R,
+    name: &str,
+    mut visit: impl FnMut(&Tag, &mut Rest<R>) -> Result<(), String>,
+) -> Result<(), String> {
+    let mut reader = NsReader::from_reader(BufReader::with_capacity(1 << 16, part));
+    let (mut buffer, mut depth, mut taken, mut own_namespace) = (Vec::new(), 0i64, 0, None);
     loop {
         buffer.clear();
-        let (event, offset) = (reader.read_event_into(&mut buffer), reader.buffer_position());
-        depth += i64::from(matches!(event, Ok(Event::Start(_)))) - i64::from(matches!(event, Ok(Event::End(_))));
+        let event = reader.read_resolved_event_into(&mut buffer).map(|(namespace, event)| match namespace {
+            ResolveResult::Bound(uri) => {
+                (*own_namespace.get_or_insert_with(|| uri.0.to_owned()) != uri.0 && uri.0 != MATERIALS, event)
+            }
+            _ => {
+                own_namespace = own_namespace.take().or(matches!(event, Event::Start(_)).then(String::new));
+                (false, event)
+            }
+        });
+        let parsed = reader.buffer_position();
+        let mut rest = Rest { bytes: reader.get_mut(), offset: parsed + taken };
+        depth += i64::from(matches!(event, Ok((_, Event::Start(_)))));
+        depth -= i64::from(matches!(event, Ok((_, Event::End(_)))));
         let visited = match event {
-            Ok(Event::Start(start) | Event::Empty(start)) => visit(&Tag { start, offset }),
-            Ok(Event::Eof) if depth == 0 => return Ok(()),
-            Ok(Event::Eof) => Err("it is cut short".into()),
-            Ok(Event::DocType(_)) => Err("3MF does not allow a document type".into()),
+            Ok((is_foreign, Event::Start(start) | Event::Empty(start))) => visit(&Tag { start, is_foreign }, &mut rest),
+            Ok((_, Event::Eof)) if depth == 0 => return Ok(()),
+            Ok((_, Event::Eof)) => Err("it is cut short".into()),
+            Ok((_, Event::DocType(_))) => Err("3MF does not allow a document type".into()),
             Ok(_) => Ok(()),
             Err(cause) => Err(crate::printable(&cause.to_string())),
         };
-        visited.map_err(|cause| located(name, offset, &cause))?;
+        taken = rest.offset - parsed;
+        visited.map_err(|cause| format!("in {}, before byte {}: {cause}", quoted(name), rest.offset))?;
     }
 }
 
-pub fn located(part: &str, offset: u64, cause: &str) -> String {
-    format!("in {}, before byte {offset}: {cause}", quoted(part))
+impl<R: Read> Rest<'_, R> {
+    /// Takes the next tag if it is just three values after these `leads`, and then `"/>`.
+    ///
+    /// Nearly all of a large file is such tags, and a whole XML parser takes several times as long over them.
+    #[inline(always)]
+    pub fn plain_tag<T>(&mut self, leads: [&[u8]; 3], parse: impl Fn(&[u8]) -> Option<(T, usize)>) -> Option<[T; 3]> {
+        let mut text = self.bytes.buffer().trim_ascii_start();
+        let mut value = |lead: &[u8]| {
+            let (value, length) = parse(text.strip_prefix(lead)?)?;
+            text = &text[lead.len() + length..];
+            Some(value)
+        };
+        let values = [value(leads[0])?, value(leads[1])?, value(leads[2])?];
+        let length =
+            self.bytes.buffer().len() - text.strip_prefix(b"\"")?.trim_ascii_start().strip_prefix(b"/>")?.len();
+        self.bytes.consume(length);
+        self.offset += length as u64;
+        Some(values)
+    }
 }
 
 impl Tag<'_> {

@@ -128,6 +128,15 @@ impl Shells {
             .map(|(i, &shell)| (i, shell as usize))
     }
 
+    /// Whether each shell is a part of its own with under a thousandth of the largest one's area.
+    pub fn specks(&self, edges: &Edges) -> Vec<bool> {
+        let largest = self.list.iter().map(|shell| shell.area).fold(0.0, f64::max);
+        let mut specks: Vec<bool> = self.list.iter().map(|shell| shell.area < 1e-3 * largest).collect();
+        let joined = edges.nonmanifold.iter().flat_map(|&edge| edges.around(edge));
+        joined.for_each(|side| specks[self.of_side(side)] = false);
+        specks
+    }
+
     /// Whether each triangle faces the wrong way: against its shell, or into the solid. A cavity rightly faces in.
     ///
     /// Also the volume that there would be with those turned over.

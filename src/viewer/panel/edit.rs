@@ -23,9 +23,11 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.add_enabled_ui(viewer.document.stage.is_some() && !viewer.document.is_busy(), |ui| {
         let mut asked = None;
         ui.horizontal(|ui| {
-            for name in ["Repair", "Plate"] {
+            for name in ["Repair", "Drop specks", "Plate", "Lay flat"] {
                 asked = asked.take().or(ui.button(name).clicked().then(|| (name, String::new())));
             }
+        });
+        ui.horizontal(|ui| {
             button(ui, viewer, "Add…", Action::Choose(Purpose::Add));
             button(ui, viewer, "Subtract…", Action::Choose(Purpose::Subtract));
         });
@@ -42,7 +44,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             });
             ui.data_mut(|data| data.insert_temp(id, value));
         }
-        match asked.map(|(name, value)| Edits::parse(&name.to_lowercase(), &value)) {
+        match asked.map(|(name, value)| Edits::parse(&name.to_lowercase().replace(' ', "-"), &value)) {
             Some(Ok(edit)) => viewer.act(Action::Edit(edit)),
             Some(Err(error)) => viewer.tell(Tone::Error, error),
             None => {}

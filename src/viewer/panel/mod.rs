@@ -111,6 +111,10 @@ fn section(ui: &mut Ui, title: &str, starts_open: bool, is_open: Option<bool>, c
     let header =
         egui::CollapsingHeader::new(RichText::new(title).size(14.5).strong()).default_open(starts_open).open(is_open);
     let shown = header.show_unindented(ui, contents);
+    // A tool that a key has started may be out of sight.
+    if let Some(body) = shown.body_response.as_ref().filter(|_| is_open == Some(true) && shown.openness < 1.0) {
+        body.scroll_to_me(None);
+    }
     is_open.map_or(shown.openness > 0.0, |is_open| is_open ^ shown.header_response.clicked())
 }
 

@@ -5,9 +5,9 @@ use egui::Ui;
 use super::widgets::{choice, fact, row, table, triple};
 use crate::edit::Edit;
 use crate::math::Axis;
-use crate::scenes::rounded;
 use crate::viewer::actions::Action;
 use crate::viewer::state::Viewer;
+use crate::wording::rounded;
 
 pub fn measure(ui: &mut Ui, viewer: &Viewer) {
     let (measure, origin) =
@@ -54,7 +54,7 @@ pub fn section(ui: &mut Ui, viewer: &mut Viewer) {
         .on_hover_text("Make this an edit")
         .clicked()
     {
-        viewer.look().section = None;
+        viewer.act(Action::Section);
         viewer.act(Action::Edit(Edit::Cut(side)));
     }
 }

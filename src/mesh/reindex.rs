@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::mesh::Mesh;
-use crate::mesh::weld::number_keys;
+use super::Mesh;
+use super::weld::number_keys;
 
 /// The mark of a corner that has none.
 pub const UNMARKED: u32 = u32::MAX;
@@ -57,6 +57,14 @@ pub fn drop_unused(mesh: &mut Mesh) {
     keep_vertices(mesh, &kept, |&vertex| vertex);
 }
 
+/// Gives a mesh that has only triangles the vertices that they name in another, without going through the rest.
+pub fn take_vertices(mesh: &mut Mesh, from: &Mesh) {
+    let corners = mesh.triangles.as_flattened();
+    let numbered = number_keys(corners.len(), corners.len() / 5, |i| [corners[i], 0, 0]);
+    mesh.triangles.as_flattened_mut().copy_from_slice(&numbered.index);
+    *mesh = Mesh { triangles: std::mem::take(&mut mesh.triangles), ..vertices_at(from, &numbered.keys, |key| key[0]) };
+}
+
 /// For each key, the value at its index, or the default if there is none there. Empty if `values` is.
 pub fn gather<T, K>(values: &[T], keys: &[K], index: impl Fn(&K) -> u32 + Sync) -> Vec<T>
 where
@@ -73,8 +81,16 @@ fn index_lists(mesh: &mut Mesh) -> [&mut [u32]; 3] {
 }
 
 fn keep_vertices<K: Sync>(mesh: &mut Mesh, keys: &[K], old_index: impl Fn(&K) -> u32 + Sync + Copy) {
-    mesh.positions = gather(&mesh.positions, keys, old_index);
-    mesh.normals = gather(&mesh.normals, keys, old_index);
-    mesh.colors = gather(&mesh.colors, keys, old_index);
-    mesh.uvs = gather(&mesh.uvs, keys, old_index);
+    let Mesh { positions, normals, colors, uvs, .. } = vertices_at(mesh, keys, old_index);
+    (mesh.positions, mesh.normals, mesh.colors, mesh.uvs) = (positions, normals, colors, uvs);
+}
+
+fn vertices_at<K: Sync>(mesh: &Mesh, keys: &[K], index: impl Fn(&K) -> u32 + Sync + Copy) -> Mesh {
+    Mesh {
+        positions: gather(&mesh.positions, keys, index),
+        normals: gather(&mesh.normals, keys, index),
+        colors: gather(&mesh.colors, keys, index),
+        uvs: gather(&mesh.uvs, keys, index),
+        ..Mesh::default()
+    }
 }
