@@ -6,6 +6,7 @@
 
 mod backdrop;
 mod clip;
+mod coarse;
 mod raster;
 mod setup;
 mod shade;

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 use glam::{IVec3, UVec2, Vec3A};
 
+use super::coarse::{BLOCK, Coarse};
 use super::setup::{Point, SUBPIXELS, Triangle};
 use super::tile::{self, LANE_X, LANE_Y, STAMP, sample_places};
 use crate::math::Rect;
@@ -66,6 +67,30 @@ impl Planes {
         let plane = |term: usize| raw[1][term] as f32 * to_b + raw[2][term] as f32 * to_c;
         let depth = [plane(0) * EIGHTH as f32, plane(1) * EIGHTH as f32, plane(2) + near];
         Self { across, down, start, depth, first, end, is_back: area > 0 }
+    }
+
+    /// Whether the triangle is behind what is drawn in every block that it may touch.
+    #[inline(always)]
+    pub fn is_hidden<S: Simd>(&self, simd: S, coarse: &Coarse) -> bool {
+        const SIDE: i32 = 8 * BLOCK as i32;
+        let (first, end) = ((self.first * STAMP * 8).as_ivec2(), (self.end * STAMP * 8).as_ivec2());
+        let x = i32x8::from_fn(simd, |column| column as i32 * SIDE) - first.x;
+        let in_box = x.simd_gt(-SIDE) & x.simd_lt(end.x - first.x);
+        // Each function at the corner of the block where it is greatest.
+        let start = self.start + (self.across.max(IVec3::ZERO) + self.down.max(IVec3::ZERO)) * SIDE;
+        let edges = [x * self.across.x + start.x, x * self.across.y + start.y, x * self.across.z + start.z];
+        let [across, down, depth] = self.depth;
+        let rounding = 1e-6 * (depth.abs() + (across.abs() + down.abs()) * (8 * SIDE) as f32);
+        let best = depth + (across.max(0.0) + down.max(0.0)) * SIDE as f32 + rounding;
+        let depths = x.to_float::<f32x8<S>>().mul_add(across, best);
+        let mut may_show = mask32x8::splat(simd, false);
+        for row in first.y / SIDE..(end.y + SIDE - 1) / SIDE {
+            let y = row * SIDE - first.y;
+            let [a, b, c] = (self.down * y).to_array();
+            let touches = ((edges[0] + a) | (edges[1] + b) | (edges[2] + c)).simd_gt(-1);
+            may_show |= touches & !(depths + down * y as f32).simd_lt(coarse.farthest[row as usize]);
+        }
+        !(may_show & in_box).any_true()
     }
 
     /// Calls `each` for every stamp that the triangle may touch.

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, mask32x8};
 use glam::IVec2;
 
+use super::coarse::{Coarse, is_long};
 use super::raster::{Coverage, Planes};
 use super::setup::{Snapped, Triangle};
 use super::shade::{Shader, Varyings};
@@ -86,7 +87,7 @@ impl Worker {
         let mut near_to_far: Vec<u64> = candidates.iter().enumerate().map(key).collect();
         near_to_far.sort_unstable();
 
-        let (mut drawn, mut placement) = (Vec::new(), None);
+        let (mut drawn, mut placement, mut coarse) = (Vec::new(), None, Coarse::default());
         for slot in near_to_far.into_iter().map(|key| key as u32) {
             let candidate = candidates[slot as usize];
             if self.tile.hides::<S, N>(simd, reach(window, candidate), candidate.nearest) {
@@ -95,9 +96,14 @@ impl Worker {
             let placement = Placement::of(&mut placement, window.view, candidate);
             let triangles = self.corners.project(simd, window.view, placement, candidate);
             self.snapped.find::<S, N>(simd, window, &self.corners, triangles, &mut self.triangles);
+            let rects = [window.rect, reach(window, candidate)];
+            let tests_each = coarse.prepare::<S, N>(simd, &mut self.tile, rects, &self.triangles);
             let mut has_won = mask32x8::splat(simd, false);
             for triangle in &self.triangles {
                 let planes = Planes::new(triangle);
+                if tests_each && is_long(triangle) && planes.is_hidden(simd, &coarse) {
+                    continue;
+                }
                 let id = (slot as i32 + 1) << SLOT_SHIFT | i32::from(triangle.number) << 1 | i32::from(planes.is_back);
                 let id = i32x8::splat(simd, id);
                 planes.cover(
@@ -123,6 +129,7 @@ impl Worker {
             }
             if has_won.any_true() {
                 drawn.push(slot);
+                coarse.note_drawn(rects[1]);
             }
         }
         drawn

@@ -71,8 +71,7 @@ impl Occlusion {
         target: &Target,
         clusters: impl Iterator<Item = &'a Candidate<'a>>,
     ) -> Result<Squares> {
-        let rect =
-            clusters.map(|cluster| cluster.rect).reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) });
+        let rect = clusters.map(|cluster| cluster.rect).reduce(Rect::union);
         let mut squares = Squares::over(rect.unwrap_or_default());
         if rect.is_none() {
             return Ok(squares);

@@ -38,6 +38,11 @@ impl Rect {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// Round both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// The same pixels, counted from `origin`.
     pub(crate) fn relative_to(self, origin: IVec2) -> Self {
         Self { min: self.min - origin, max: self.max - origin }
