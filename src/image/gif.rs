@@ -91,27 +91,36 @@ impl Palette {
     fn index(&self, rgb: [u8; 3]) -> u8 {
         let known = &self.nearest[u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]) as usize];
         if known.load(Relaxed) == CLEAR {
-            known.store(
-                (1..self.colors.len()).min_by_key(|&index| distance(self.colors[index], rgb)).unwrap_or(1) as u8,
-                Relaxed,
-            );
+            // The index rides in the low byte, so that the search is one minimum, which vectorises.
+            let priced = self.colors.iter().zip(0..).skip(1).map(|(&color, index)| distance(color, rgb) << 8 | index);
+            known.store(priced.min().unwrap_or(1) as u8, Relaxed);
         }
         known.load(Relaxed)
     }
 
     fn indices(&self, image: &Image) -> Vec<u8> {
-        let index = |(place, &[r, g, b, a]): (usize, &[u8; 4])| {
-            let index = if a < 128 { return CLEAR } else { self.index([r, g, b]) };
-            if distance(self.colors[usize::from(index)], [r, g, b]) <= 2 {
-                return index;
+        let (width, mut indices) = (image.width.max(1) as usize, vec![CLEAR; image.pixels.len()]);
+        let rows = indices.par_chunks_mut(width).zip(image.pixels.par_chunks(width)).enumerate().with_min_len(16);
+        rows.for_each(|(y, (indices, pixels))| {
+            for (x, pixel) in pixels.iter().enumerate() {
+                // The dither repeats, and so do a background's pixels.
+                let earlier = x.checked_sub(DITHER.len()).filter(|&earlier| pixels[earlier] == *pixel);
+                indices[x] = earlier.map_or_else(|| self.dithered(*pixel, DITHER[y % 4][x % 4]), |at| indices[at]);
             }
-            let nudge = (DITHER[place / image.width as usize % 4][place % image.width as usize % 4] - 7) / 3;
-            self.index([r, g, b].map(|channel| (i16::from(channel) + nudge).clamp(0, 255) as u8))
-        };
-        image.pixels.par_iter().enumerate().with_min_len(1 << 14).map(index).collect()
+        });
+        indices
+    }
+
+    fn dithered(&self, [r, g, b, a]: [u8; 4], order: i16) -> u8 {
+        let index = if a < 128 { return CLEAR } else { self.index([r, g, b]) };
+        if distance(self.colors[usize::from(index)], [r, g, b]) <= 2 {
+            return index;
+        }
+        self.index([r, g, b].map(|channel| (i16::from(channel) + (order - 7) / 3).clamp(0, 255) as u8))
     }
 }
 
 fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
-    a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    let square = |channel: usize| u32::from(a[channel].abs_diff(b[channel])).pow(2);
+    square(0) + square(1) + square(2)
 }
