@@ -23,7 +23,7 @@ pub fn man_page() -> io::Result<String> {
     let mut top = Roff::new();
     top.control("SH", ["SYNOPSIS"]).control("nf", []);
     top.text([roman("torno [FILE|DIR]... [OPTIONS]")]).text([roman("torno COMMAND [OPTIONS]")]);
-    top.control("SH", ["EXAMPLES"]);
+    top.control("SH", ["EXAMPLES"]).control("nf", []);
     EXAMPLES.lines().filter_map(|line| line.strip_prefix("  ")).for_each(|line| _ = top.text([roman(line)]));
     top.control("fi", []).to_writer(&mut page)?;
     main.render_options_section(&mut page)?;

@@ -165,7 +165,7 @@ pub fn bench(args: BenchArgs, console: &Console) -> Result<()> {
             console.progress.advance(1);
         }
         times.sort_by(f64::total_cmp);
-        let frame_ms = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0;
+        let frame_ms = ((times[(times.len() - 1) / 2] + times[times.len() / 2]) * 500.0).round() / 1e3;
         let ((backend, adapter), triangles) = (renderer.describe(), stage.model.mesh.triangles.len());
         let text = format!(
             "  {triangles} triangles, drawn by {}\n  read    {read_ms:9.2} ms\n  prepare {prepare_ms:9.2} ms\n  a frame {frame_ms:9.2} ms",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::Folder;
 
 /// These build or install, and are not torno's to run.
-const OTHER_PROGRAMS: [&str; 5] = ["cargo ", "tests/run", "docs/gallery.sh", "pip ", "python "];
+const OTHER_PROGRAMS: [&str; 6] = ["cargo ", "PARSER=", "tests/run", "docs/gallery.sh", "pip ", "python "];
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
