@@ -59,8 +59,7 @@ impl FromStr for Light {
                 "specular" => light.specular = brightness(value)?,
                 "attenuation" => light.attenuation = vector(value)?.into(),
                 "spot" => aim = Some(direction(&key, value)?),
-                "cutoff" if number(&key, value, 180.0..=180.0).is_ok() => cutoff = Some(180.0),
-                "cutoff" => cutoff = Some(number(&key, value, 0.0..=90.0)?),
+                "cutoff" => cutoff = Some(parse_numbers::<1>(value)?[0] as f32),
                 "exponent" => exponent = Some(number(&key, value, 0.0..=128.0)?),
                 _ => {
                     let keys = "from, at, ambient, diffuse, specular, attenuation, spot, cutoff and exponent";
@@ -68,16 +67,13 @@ impl FromStr for Light {
                 }
             }
         }
-        if light.attenuation.iter().any(|term| *term < 0.0) || light.attenuation == [0.0; 3] {
-            return Err(Error::invalid("no term of `attenuation` can be negative, and one must be above 0"));
-        }
         light.place = place.ok_or_else(|| Error::invalid("a light needs `from=X,Y,Z` or `at=X,Y,Z`"))?;
         if aim.is_some() || cutoff.is_some() || exponent.is_some() {
             let direction =
                 aim.ok_or_else(|| Error::invalid("a spotlight needs `spot=X,Y,Z`, the way that it points"))?;
             light.spot = Some(Spot { direction, cutoff: cutoff.unwrap_or(45.0), exponent: exponent.unwrap_or(0.0) });
         }
-        Ok(light)
+        light.check().map(|()| light)
     }
 }
 
@@ -111,7 +107,7 @@ impl FromStr for Material {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut material = Self { specular: Color::BLACK, shininess: 0.0, ..Self::colored(Color::BLACK) };
+        let mut material = Self::BLACK;
         if pairs(text).next().is_none() {
             return Err(Error::invalid("a material needs a name or some keys"));
         }
@@ -188,7 +184,7 @@ mod tests {
             ("diffuse=1", "from="),
             ("from=0,0,0", "direction"),
             ("at=1,1,1;cutof=3", "cutof"),
-            ("at=0,0,1;cutoff=100", "90"),
+            ("at=0,0,1;spot=0,0,-1;cutoff=100", "90"),
         ] {
             assert!(text.parse::<Light>().unwrap_err().to_string().contains(says), "{text}");
         }

@@ -90,11 +90,15 @@ impl Sketch {
     }
 
     /// Saves to the file that the program's first argument names, or with no argument, opens a window.
-    #[cfg(feature = "window")]
+    ///
+    /// Without the `window` feature, having no argument is an error.
     pub fn run(&self, draw: impl FnMut(&mut Canvas, &Input)) -> Result<()> {
         match std::env::args_os().nth(1) {
             Some(path) => self.save(path, draw),
+            #[cfg(feature = "window")]
             None => self.show(draw),
+            #[cfg(not(feature = "window"))]
+            None => Err(crate::Error::invalid("name a file to write, or build with torno's `window` feature")),
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Retained meshes, boxes and spheres, each drawn as an instance.
+//! Retained meshes and plain solids, each drawn as an instance.
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::{Canvas, Mode, Shading, Style};
 use crate::frame::geometry::{Geometry, Primitive};
@@ -25,6 +25,8 @@ static CUBE_FRAME: LazyLock<Arc<Geometry>> = LazyLock::new(|| {
     Geometry::in_order(&Mesh { positions, lines: lines.collect(), ..Mesh::default() })
 });
 static BALL: LazyLock<Arc<Geometry>> = LazyLock::new(|| Geometry::in_order(&shapes::sphere(1.0, 40)));
+static CYLINDER: LazyLock<Arc<Geometry>> = LazyLock::new(|| Geometry::in_order(&shapes::cylinder(1.0, 1.0, 40)));
+static CONE: LazyLock<Arc<Geometry>> = LazyLock::new(|| Geometry::in_order(&shapes::cone(1.0, 1.0, 40)));
 
 /// Ready-made shapes. However many there are of one, they make one draw.
 impl Canvas {
@@ -49,9 +51,36 @@ impl Canvas {
         self.styled(&CUBE, Some(&CUBE_FRAME), None, self.eye_from_model() * Affine3A::from_scale(Vec3::new(x, y, z)))
     }
 
-    /// Draws a ball about the origin.
+    /// Draws a ball about the origin. Tight highlights on it need [`Shading::Phong`].
+    ///
+    /// For a coarser or a finer one, make a [`Drawable`] of [`shapes::sphere`].
     pub fn sphere(&mut self, radius: f32) -> &mut Self {
         self.styled(&BALL, None, None, self.eye_from_model() * Affine3A::from_scale(Vec3::splat(radius)))
+    }
+
+    /// Draws a cylinder about the origin, along y.
+    pub fn cylinder(&mut self, radius: f32, height: f32) -> &mut Self {
+        self.styled(
+            &CYLINDER,
+            None,
+            None,
+            self.eye_from_model() * Affine3A::from_scale(Vec3::new(radius, height, radius)),
+        )
+    }
+
+    /// Draws a cone about the origin, with its tip toward +y.
+    pub fn cone(&mut self, radius: f32, height: f32) -> &mut Self {
+        self.styled(&CONE, None, None, self.eye_from_model() * Affine3A::from_scale(Vec3::new(radius, height, radius)))
+    }
+
+    /// Draws a solid arrow whose shaft has this radius.
+    pub fn arrow(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> &mut Self {
+        let (from, to) = (from.into(), to.into());
+        let Some(way) = (to - from).try_normalize() else { return self };
+        let (length, head) = (from.distance(to), (8.0 * radius).min(from.distance(to) / 2.0));
+        self.push().multiply(Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, way), from));
+        self.translate(0.0, (length - head) / 2.0, 0.0).cylinder(radius, length - head);
+        self.translate(0.0, length / 2.0, 0.0).cone(2.8 * radius, head).pop()
     }
 
     /// Draws one line.

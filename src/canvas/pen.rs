@@ -32,7 +32,7 @@ named! {
     /// Where light is worked out.
     #[derive(Default)]
     pub enum Shading: "shading" {
-        /// At each vertex, with one normal for each face.
+        /// At each vertex, with one normal for each face. Under directional lights, a face has one colour.
         Flat = "flat",
         /// At each vertex, and blended between them.
         #[default]
@@ -55,6 +55,7 @@ pub struct Pen {
     pub back: Option<Color>,
     pub line_width: f32,
     pub point_size: f32,
+    pub ink: Color,
     pub font: (f32, Align),
     pub text_background: Option<Color>,
     pub lift: f32,
@@ -77,17 +78,12 @@ impl Default for Pen {
             back: None,
             line_width: 1.0,
             point_size: 3.0,
+            ink: Color::gray(0.8),
             font: (16.0, Align::Left),
             text_background: None,
             lift: 0.0,
             without: None,
         }
-    }
-}
-
-impl Pen {
-    pub fn color(&self) -> Color {
-        (self.material.diffuse.to_vec4() * self.tint).into()
     }
 }
 
@@ -112,13 +108,15 @@ impl Canvas {
         }
     }
 
-    /// Sets the material's ambient and diffuse colours together. With an alpha below 1, shapes blend.
+    /// Sets the material's ambient and diffuse colours together, and the colour of text. The highlights stay.
+    ///
+    /// With an alpha below 1, shapes blend.
     pub fn color(&mut self, color: Color) -> &mut Self {
         if [self.pen.material.ambient, self.pen.material.diffuse] != [Color::WHITE; 2] {
             let material = Arc::make_mut(&mut self.pen.material);
             (material.ambient, material.diffuse) = (Color::WHITE, Color::WHITE);
         }
-        self.pen.tint = color.to_vec4();
+        (self.pen.tint, self.pen.ink) = (color.to_vec4(), color);
         self
     }
 
@@ -195,16 +193,19 @@ impl Canvas {
         self
     }
 
-    /// Replaces the lights with up to eight, placed by the current matrix and camera.
+    /// Replaces the lights with up to eight, placed by the current matrix and camera: so set the camera first.
     pub fn lights(&mut self, lights: &[Light]) -> &mut Self {
         Arc::make_mut(&mut self.pen.lighting).lamps.clear();
         lights.iter().fold(self, |canvas, light| canvas.add_light(*light))
     }
 
-    /// Adds one light to those that are on.
+    /// Adds one light to those that are on, the first headlight among them. [`lights`](Self::lights) replaces that.
     pub fn add_light(&mut self, light: Light) -> &mut Self {
         if self.pen.lighting.lamps.len() == MAX_LIGHTS {
             return self.misused(format!("no more than {MAX_LIGHTS} lights can be on at once"));
+        }
+        if let Err(error) = light.check() {
+            return self.misused(error);
         }
         let lamp = Lamp::new(light.transformed(self.eye_from_model()));
         Arc::make_mut(&mut self.pen.lighting).lamps.push(lamp);

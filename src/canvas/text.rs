@@ -35,7 +35,7 @@ pub enum Align {
     Right,
 }
 
-/// Text is in the current colour, over all viewports and outside them too.
+/// Text is in the colour that [`color`](Self::color) last set, whatever the material, over all viewports and outside them too.
 impl Canvas {
     /// Sets the height of a line of text, in pixels, and how it is aligned. It starts as 16, to the left.
     pub fn font(&mut self, pixels: f32, align: Align) -> &mut Self {
@@ -66,7 +66,7 @@ impl Canvas {
                     color,
                 );
             }
-            add_picture(&mut self.captions, &texture, corner - Vec2::X * shift, texture.size(), self.pen.color());
+            add_picture(&mut self.captions, &texture, corner - Vec2::X * shift, texture.size(), self.pen.ink);
         }
         self
     }
@@ -101,14 +101,18 @@ fn line_texture(line: &str, height: u32) -> Arc<Texture> {
 
 /// White letters on a transparent ground.
 fn rasterize(line: &str, height: u32) -> Option<Image> {
-    let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).ok()?;
-    let scaled = font.as_scaled(height as f32);
+    // The second has the arrows and signs of mathematics that the first lacks.
+    let [usual, spare] =
+        [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR].map(FontRef::try_from_slice);
+    let (usual, spare) = (usual.ok()?.into_scaled(height as f32), spare.ok()?.into_scaled(height as f32));
     let (mut glyphs, mut x, mut previous) = (Vec::new(), 1.0, None);
     for letter in line.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
+        let own = Some(usual.glyph_id(letter)).filter(|id| id.0 != 0);
+        x += std::mem::replace(&mut previous, own).zip(own).map_or(0.0, |(previous, id)| usual.kern(previous, id));
+        let font = if own.is_some() { &usual } else { &spare };
         let id = font.glyph_id(letter);
-        x += previous.replace(id).map_or(0.0, |previous| scaled.kern(previous, id));
-        glyphs.extend(font.outline_glyph(id.with_scale_and_position(height as f32, (x, scaled.ascent().round()))));
-        x += scaled.h_advance(id);
+        glyphs.extend(font.outline_glyph(id.with_scale_and_position(height as f32, (x, usual.ascent().round()))));
+        x += font.h_advance(id);
         if x > MAX_SIDE as f32 {
             break;
         }

@@ -104,7 +104,7 @@ impl Canvas {
         self.set_eye(Affine3A::from_cols(right.into(), back.cross(right).into(), back.into(), eye.into()).inverse())
     }
 
-    /// Takes the eye and the projection from a camera.
+    /// Takes the eye and the projection from a camera. Set lights after this, for them to stay in the world.
     pub fn camera(&mut self, camera: &Camera) -> &mut Self {
         self.projection(camera.projection(self.aspect())).set_eye(camera.eye_from_world())
     }

@@ -8,6 +8,7 @@ use glam::{Affine3A, Vec3};
 use crate::math::Color;
 use crate::math::lanes::{Vec3x8, power};
 use crate::model::Material;
+use crate::{Error, Result};
 
 /// How many lights can shine at once.
 pub const MAX_LIGHTS: usize = 8;
@@ -56,12 +57,14 @@ impl Light {
         Self { place: Place::From(from.into()), ambient, diffuse, specular, attenuation: [1.0, 0.0, 0.0], spot: None }
     }
 
-    /// White light from this point.
+    /// White light from this point. A large face shows a pool of it only with [`Shading::Phong`](crate::Shading).
     pub fn point(at: impl Into<Vec3>) -> Self {
         Self { place: Place::At(at.into()), ..Self::directional(Vec3::Z) }
     }
 
     /// White light from this point, in a cone of `cutoff` degrees round `direction`.
+    ///
+    /// A cone that falls between vertices shows only with [`Shading::Phong`](crate::Shading).
     pub fn spot(at: impl Into<Vec3>, direction: impl Into<Vec3>, cutoff: f32) -> Self {
         Self { spot: Some(Spot { direction: direction.into(), cutoff, exponent: 0.0 }), ..Self::point(at) }
     }
@@ -69,6 +72,27 @@ impl Light {
     /// The same light with this diffuse and specular colour.
     pub fn colored(self, color: Color) -> Self {
         Self { diffuse: color, specular: color, ..self }
+    }
+
+    /// The same light, divided at a distance d by `constant + linear d + quadratic d²`.
+    pub fn attenuated(self, constant: f32, linear: f32, quadratic: f32) -> Self {
+        Self { attenuation: [constant, linear, quadratic], ..self }
+    }
+
+    /// The same spotlight, fading from its middle as the cosine to this power.
+    pub fn focused(self, exponent: f32) -> Self {
+        Self { spot: self.spot.map(|spot| Spot { exponent, ..spot }), ..self }
+    }
+
+    /// Fails where OpenGL would refuse a value, or divide by zero.
+    pub(crate) fn check(&self) -> Result<()> {
+        if !self.attenuation.iter().all(|term| *term >= 0.0) || self.attenuation == [0.0; 3] {
+            return Err(Error::invalid("no term of `attenuation` can be negative, and one must be above 0"));
+        }
+        if self.spot.is_some_and(|spot| spot.cutoff != 180.0 && !(0.0..=90.0).contains(&spot.cutoff)) {
+            return Err(Error::invalid("`cutoff` must be from 0 to 90, or 180"));
+        }
+        Ok(())
     }
 
     /// The same light in another space.

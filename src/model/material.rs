@@ -43,6 +43,24 @@ const NAMED: [(&str, u32, u32, f32, f32); 14] = [
 ];
 
 impl Material {
+    /// It gives back no light at all: a start for one that has only the terms named.
+    ///
+    /// ```
+    /// # use torno::{Color, Material};
+    /// let diffuse_only = Material { diffuse: Color::RED, ..Material::BLACK };
+    /// assert_eq!(diffuse_only, "diffuse=red".parse()?);
+    /// # Ok::<(), torno::Error>(())
+    /// ```
+    pub const BLACK: Self = Self {
+        name: String::new(),
+        ambient: Color::BLACK,
+        diffuse: Color::BLACK,
+        specular: Color::BLACK,
+        emission: Color::BLACK,
+        shininess: 0.0,
+        texture: None,
+    };
+
     /// The names that [`named`](Self::named) knows.
     pub fn names() -> impl Iterator<Item = &'static str> {
         NAMED.iter().map(|(name, ..)| *name)
@@ -62,7 +80,7 @@ impl Material {
         })
     }
 
-    /// A surface of one colour under ambient and direct light, with a soft highlight.
+    /// A surface of one colour under ambient and direct light, with a soft highlight: 0.18 at a shininess of 36.
     pub const fn colored(color: Color) -> Self {
         Self {
             name: String::new(),
@@ -76,7 +94,7 @@ impl Material {
     }
 }
 
-/// White, so that vertex colours and textures show as they are.
+/// [`Material::colored`] in white, so that vertex colours and textures show as they are.
 impl Default for Material {
     fn default() -> Self {
         Self::colored(Color::WHITE)

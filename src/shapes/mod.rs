@@ -1,4 +1,4 @@
-//! Shapes made from numbers: plotted surfaces, solids of revolution, boxes and spheres.
+//! Shapes made from numbers: plotted surfaces, solids of revolution, and the plainest solids.
 
 mod height_field;
 mod lathe;
@@ -13,7 +13,7 @@ mod wall;
 pub(crate) use height_field::HeightField;
 pub use lathe::Lathe;
 pub use plot::Plot;
-pub use primitives::{cuboid, sphere};
+pub use primitives::{cone, cuboid, cylinder, sphere, torus};
 pub use profile::Profile;
 
 use crate::{Error, Result};

@@ -136,3 +136,18 @@ fn the_fire_agrees_to_the_bit_going_on_and_starting_again() {
         assert_eq!(cpu.pixel(2, cpu.height() - 1)[..3], cells.color(0, height - 6));
     }
 }
+
+#[test]
+fn layers_of_long_thin_triangles_that_pass_through_each_other() {
+    let mut next = random(5);
+    let rod = shapes::Profile::new(vec![[1.0, -3.0].into(), [1.0, 3.0].into()]).unwrap();
+    let rod = Drawable::new(&shapes::Lathe { steps: 400, ..Default::default() }.build(&rod).unwrap()).unwrap();
+    let frame = frame(420, 330, |canvas| {
+        canvas.camera(&Camera::new(11.0)).viewport(7.0, 3.0, 400.0, 320.0);
+        for _ in 0..6 {
+            canvas.rotate(0.5, [next(), next(), next()]).translate(0.3 * next(), 0.0, 0.0);
+            canvas.color(Color::rgb(next(), next(), 1.0)).draw(&rod);
+        }
+    });
+    assert_agree("rods", &frame);
+}

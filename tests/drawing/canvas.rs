@@ -181,3 +181,46 @@ fn a_camera_set_in_a_scope_does_not_move_what_is_saved_after_it() {
     canvas.scoped(|canvas| _ = canvas.camera(&torno::Camera::new(5.0))).cuboid(2.0, 4.0, 6.0);
     assert!(canvas.finish().unwrap().to_model().bounds()[1].abs_diff_eq([1.0, 2.0, 3.0].into(), 1e-5));
 }
+
+#[test]
+fn the_plain_solids_have_their_volumes_and_an_arrow_reaches_its_point() {
+    use torno::shapes::{cone, cylinder, torus};
+    let pi = std::f64::consts::PI;
+    for (mesh, volume) in
+        [(cylinder(2.0, 3.0, 200), 12.0 * pi), (cone(2.0, 3.0, 200), 4.0 * pi), (torus(3.0, 1.0, 200), 6.0 * pi * pi)]
+    {
+        let report = torno::model::report::Report::of(&torno::Model::new(mesh, Default::default()));
+        assert!(report.printable && (report.volume.unwrap() / volume - 1.0).abs() < 2e-3, "{report}");
+    }
+    for size in [0.0, -1.0, f32::NAN, 5.0] {
+        [cylinder(size, 1.0, 0), cone(1.0, size, 9), torus(1.0, size, 9)].iter().for_each(|mesh| mesh.check().unwrap());
+    }
+    let arrow = frame(9, 9, |canvas| _ = canvas.arrow([1.0, 0.0, 0.0], [-4.0, 0.0, 0.0], 0.1)).to_model();
+    assert!(
+        arrow.bounds()[0].abs_diff_eq([-4.0, -0.28, -0.28].into(), 1e-4) && (arrow.bounds()[1].x - 1.0).abs() < 1e-5
+    );
+}
+
+#[test]
+fn text_has_signs_of_mathematics_and_keeps_its_colour_under_a_dark_material() {
+    let written = |text: &str| {
+        let frame = frame(30, 30, |canvas| {
+            _ = canvas.color(Color::WHITE).material(&torno::Material::BLACK).text(4.0, 4.0, text)
+        });
+        torno::Renderer::default().render(&frame).unwrap()
+    };
+    assert!(written("→").pixels().iter().any(|pixel| pixel[0] > 150));
+    assert!(["→", "∠", "⋅"].iter().all(|sign| written(sign) != written("\u{10ffff}")));
+}
+
+#[test]
+fn a_light_that_opengl_would_refuse_is_an_error() {
+    let spot = |cutoff| torno::Light::spot([0.0; 3], [1.0; 3], cutoff).focused(2.0);
+    let is_taken = |light| {
+        let mut canvas = torno::Canvas::new(9, 9);
+        canvas.add_light(light);
+        canvas.finish().is_ok()
+    };
+    let lights = [spot(90.0), spot(180.0), spot(120.0), spot(9.0).attenuated(0.0, 0.0, 0.0)];
+    assert_eq!(lights.map(is_taken), [true, true, false, false]);
+}
