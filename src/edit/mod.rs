@@ -26,6 +26,7 @@ mod surface;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use boolean::NOTHING_LEFT;
 pub use cut::{Section, section};
 use glam::{DAffine3, DVec3};
 use manifold_rust::types::OpType;

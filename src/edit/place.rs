@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4, Vec3};
 use manifold_rust::linalg;
 use manifold_rust::manifold::Manifold;
 
@@ -65,26 +65,46 @@ pub(super) fn plate(model: &mut Model) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// Turns the largest flat side of the hull round a model to face down, and puts it on the plate.
+/// Turns down the largest side of the hull round a model that it would not fall from, and puts it on the plate.
 pub(super) fn lay_flat(model: &mut Model) -> Result<Outcome> {
     let points = model.mesh.positions.iter().map(|at| linalg::Vec3::new(at.x.into(), at.y.into(), at.z.into()));
     let hull = Manifold::hull(&points.collect::<Vec<_>>()).get_mesh_gl(-1);
     let positions: &[Vec3] = bytemuck::cast_slice(&hull.vert_properties);
-    let mut sides = BTreeMap::<[i32; 3], DVec3>::new();
+    let center = center_of_mass(&model.mesh);
+    // Each side's area along its normal, and whether the centre is over it.
+    let mut sides = BTreeMap::<[i32; 3], (DVec3, bool)>::new();
     for &triangle in hull.tri_verts.as_chunks().0 {
-        let area = area_normal(corners(positions, triangle));
-        *sides.entry((area.normalize_or_zero() * 300.0).round().as_ivec3().into()).or_default() += area;
+        let [a, b, c] = corners(positions, triangle);
+        let area = area_normal([a, b, c]);
+        let is_within =
+            |[from, to]: [DVec3; 2]| area_normal([from, to, center]).dot(area) >= -1e-6 * area.length_squared();
+        let side = sides.entry((area.normalize_or_zero() * 300.0).round().as_ivec3().into()).or_default();
+        *side = (side.0 + area, side.1 || [[a, b], [b, c], [c, a]].into_iter().all(is_within));
     }
     // Of sides that are all but equal, the one that is lowest now needs the least turn.
     let turn = model.up.turn_to(Up::Z).as_dmat3();
     let merit = |side: &DVec3| side.length() - 1e-3 * side.z;
-    let largest = sides.into_values().map(|side| turn * side).max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    let sides = sides.into_values().map(|(side, is_stable)| (is_stable && side != DVec3::ZERO, turn * side));
+    let largest = sides.max_by(|a, b| a.0.cmp(&b.0).then(merit(&a.1).total_cmp(&merit(&b.1)))).map(|(_, side)| side);
     let normal =
         largest.and_then(DVec3::try_normalize).ok_or_else(|| Error::invalid("the model has no side to lie on"))?;
     let mut laid = model.clone();
     transform(&mut laid, DAffine3::from_mat3(DMat3::from_quat(DQuat::from_rotation_arc(normal, DVec3::NEG_Z)) * turn))?;
     laid.up = Up::Z;
     plate(&mut laid).inspect(|_| *model = laid)
+}
+
+/// Of the solid, or if the surface holds none, the middle of its box.
+fn center_of_mass(mesh: &Mesh) -> DVec3 {
+    let bounds = mesh.bounds();
+    let middle = bounds.center().as_dvec3();
+    let of_cone = |&triangle: &[u32; 3]| {
+        let [a, b, c] = corners(&mesh.positions, triangle).map(|corner| corner - middle);
+        ((a + b + c) / 4.0).extend(1.0) * a.dot(b.cross(c))
+    };
+    let sum: DVec4 = mesh.triangles.iter().map(of_cone).sum();
+    let offset = Some(sum.truncate() / sum.w).filter(|offset| offset.abs().cmple(bounds.size().as_dvec3() / 2.0).all());
+    middle + offset.unwrap_or_default()
 }
 
 /// About x, then y, then z.

@@ -39,7 +39,7 @@ impl Model {
     }
 
     /// The `origin` to use for a model whose true coordinates run from `min` to `max`.
-    pub fn origin_for(min: DVec3, max: DVec3) -> DVec3 {
+    pub(crate) fn origin_for(min: DVec3, max: DVec3) -> DVec3 {
         let (center, size) = ((min + max) / 2.0, (max - min).max_element());
         if size > 0.0 && center.abs().max_element() > 100.0 * size {
             // A multiple of a power of two, so that taking it away and adding it back are exact.

@@ -123,3 +123,21 @@ fn a_tool_inside_a_fine_solid_leaves_a_cavity_and_one_in_a_face_a_pocket() {
         assert_near(solid_volume(&difference(&solid, &cube(vec3(0.0, 0.1, z)))), left, 1e-6);
     }
 }
+
+#[test]
+fn a_hole_goes_through_both_layers_of_a_solid_that_overlaps_itself() {
+    // A ring whose far side is pulled through its near side.
+    let eight = mapped(&ring(200), |point| {
+        let (center, across) = (point.truncate().normalize(), point.truncate().length() - 3.0);
+        let along = vec3(-6.0 * center.y, 6.0 * (center.x * center.x - center.y * center.y), 0.0).normalize();
+        vec3(6.0 * center.x, 6.0 * center.x * center.y, point.z + 0.1 * center.y) + along.cross(Vec3::Z) * across
+    });
+    let bitten = difference(&eight, &block(Vec3::splat(-0.2), Vec3::splat(0.2), 1));
+    let is_above = |face: &[Vec3; 3]| {
+        let round = face.map(|corner| (corner - vec3(0.013, 0.047, 0.0)).truncate());
+        let sides = [0, 1, 2].map(|i| round[i].perp_dot(round[(i + 1) % 3]) > 0.0);
+        sides == [sides[0]; 3] && face[0].z > 0.0
+    };
+    let winding: f32 = corners_of(&bitten).into_iter().filter(is_above).map(|face| normal(face).z.signum()).sum();
+    assert_eq!(winding, 0.0);
+}

@@ -7,7 +7,7 @@ use torno::model::Model;
 use torno::model::report::Report;
 
 use crate::judge::{assert_near, attempt, edited, solid_volume};
-use crate::solids::{block, together};
+use crate::solids::{block, mapped, together};
 
 fn brick() -> Model {
     block(vec3(1.0, 0.0, 0.0), vec3(2.0, 2.0, 3.0), 1)
@@ -67,6 +67,15 @@ fn a_tilted_brick_is_laid_on_its_largest_side() {
         let [min, max] = bounds_after(Model { up: Up::Y, ..brick() }, &[turn, "lay-flat"]);
         assert!(min[2] == 0.0 && (max[2] - 1.0).abs() < 1e-5, "{turn}: {max:?}");
     }
+}
+
+#[test]
+fn a_model_is_not_laid_on_a_side_that_it_would_fall_from() {
+    // A wide, thin foot, with a long arm that leans out beyond it.
+    let arm = mapped(&block(Vec3::ZERO, vec3(0.4, 0.4, 0.3), 1), |point| point + vec3(point.z * 9.0, 0.8, 0.01));
+    let foot = block(Vec3::ZERO, vec3(1.0, 2.0, 0.001), 1);
+    let laid = edited(&together(&[foot, arm]), "lay-flat");
+    assert!(laid.mesh.positions.iter().any(|point| point.z < 1e-5 && point.truncate().length() > 1.0 && point.x > 1.0));
 }
 
 #[test]

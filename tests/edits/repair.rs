@@ -216,10 +216,13 @@ fn colours_materials_normals_and_loose_lines_survive() {
 }
 
 #[test]
-fn a_wide_crack_is_closed_but_the_open_end_of_a_thin_wall_keeps_its_thickness() {
+fn a_gap_too_wide_for_a_crack_is_filled_on_both_sides_and_told_of() {
     let lower = without(&ball(8), |middle| middle.z > 0.0);
     let upper = mapped(&without(&ball(8), |middle| middle.z < 0.0), |point| point + Vec3::Z * 0.015);
-    assert_eq!(Report::of(&repaired(&together(&[lower, upper]))).parts, 1);
+    assert_eq!(
+        attempt(&together(&[lower, upper]), "repair").unwrap().1.said.unwrap(),
+        "filled 2 holes, leaving 2 parts"
+    );
 
     let tube = turned(&[(0.985, 2.0), (0.985, 0.0), (1.0, 0.0), (1.0, 2.0), (0.985, 2.0)], 24);
     assert_near(solid_volume(&repaired(&without(&tube, |middle| middle.z == 2.0))), solid_volume(&tube), 1e-4);

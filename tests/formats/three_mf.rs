@@ -194,3 +194,14 @@ fn an_open_surface_is_warned_of_and_a_texture_takes_its_material_s_colour() {
     let back = load("a.3mf", written(&model, "3mf"));
     assert_eq!(back.materials[1].texture.as_ref().unwrap().image().pixel(1, 1), [200, 0, 0, 255]);
 }
+
+#[test]
+fn one_mesh_may_be_a_hole_that_swallows_a_part_and_a_solid_too() {
+    let assembly = r#"<object id="1"><components><component objectid="2"/><component objectid="3"/>
+        <component objectid="3" transform="1 0 0 0 1 0 0 0 1 9 0 0"/></components></object>"#;
+    let text = model("", &(boxes(2, &[[[1.; 3], [2.; 3]]]) + &boxes(3, &[[[0.; 3], [3.; 3]]]) + assembly), ITEM);
+    let list = r#"<object id="1"><part id="3" subtype="negative_part"/><part id="3" subtype="normal_part"/></object>"#;
+    let parts = [("3D/3dmodel.model", text.as_bytes()), ("Metadata/model_settings.config", list.as_bytes())];
+    let model = load("a.3mf", package(&parts));
+    assert!(model.warnings.is_empty() && model.bounds() == [DVec3::X * 9.0, DVec3::new(12.0, 3.0, 3.0)]);
+}

@@ -19,6 +19,8 @@ use crate::model::Model;
 use crate::model::report::Report;
 use crate::{Error, Progress, Result};
 
+pub(crate) const NOTHING_LEFT: &str = "taking it away would leave nothing of the model";
+
 pub(super) fn combine(model: &mut Model, operand: &Operand, operation: OpType, progress: &Progress) -> Result<Outcome> {
     let report = Report::of(model);
     if !report.printable {
@@ -55,7 +57,7 @@ pub(super) fn combine(model: &mut Model, operand: &Operand, operation: OpType, p
     progress.stage("Checking", 0);
     repair::settle(&mut surface);
     if surface.triangles.is_empty() {
-        return Err(Error::file(&operand.path, "taking it away would leave nothing of the model"));
+        return Err(Error::file(&operand.path, NOTHING_LEFT));
     }
     surface.store(&mut both);
     let after = Report::of(&both);

@@ -12,6 +12,7 @@ use crate::edit::look::{Attributes, Look};
 use crate::edit::surface::Surface;
 use crate::math::Bounds;
 use crate::mesh::Mesh;
+use crate::mesh::topology::winding_number;
 use crate::mesh::weld::weld;
 use crate::model::Model;
 
@@ -57,7 +58,8 @@ impl Solid {
         let bounds = |face: usize| Bounds::from_iter(self.mesh.corners(self.mesh.triangles[face]));
         let (far, near): (Vec<usize>, Vec<usize>) =
             (0..count).into_par_iter().partition(|&face| bounds(face).intersect(region).is_empty());
-        if near.len() > count / 2 {
+        // Where the solid overlaps itself, the faces that make it do so may all be far away.
+        if near.len() > count / 2 || winding_number(&self.mesh.positions, &self.mesh.triangles, region.center()) > 1 {
             return None;
         }
         let reach = near.iter().copied().map(bounds).fold(region, Bounds::union);

@@ -3,7 +3,6 @@
 //! Vertex to vertex and vertex to edge, nearest first, as in Borodin, Novotni and Klein, "Progressive gap closing for
 //! mesh repairing" (2002). Only open edges take part, so thin detail that is sound is never welded shut.
 
-use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::edit::surface::{Surface, share_along};
@@ -12,8 +11,6 @@ use crate::mesh::topology::{Edges, PointTree, Sets, ends};
 
 /// The widest crack, as a share of the model's diagonal.
 const WIDEST: f32 = 1e-3;
-/// The same where the surface faces one way on both sides, as the two skins of a thin wall do not.
-const WIDEST_IN_LINE: f32 = 1e-2;
 /// A gap this narrow is a crack however short the edges beside it are.
 const NARROW: f32 = 1e-5;
 /// Otherwise a crack is narrower than this share of those edges.
@@ -25,8 +22,6 @@ struct Rims {
     tree: PointTree,
     /// How far each vertex of the surface may be from what it joins; zero if it is on no rim.
     reach: Vec<f32>,
-    /// [`WIDEST`], as a length.
-    widest: f32,
 }
 
 impl Rims {
@@ -36,7 +31,7 @@ impl Rims {
         let mut reach = vec![0.0; surface.positions.len()];
         for [from, to] in edges.open.iter().map(|&side| ends(&surface.triangles, side)) {
             let length = surface.at(from).distance(surface.at(to)) as f32;
-            let most = (length * EDGE_SHARE).max(NARROW * diagonal).min(WIDEST_IN_LINE * diagonal);
+            let most = (length * EDGE_SHARE).max(NARROW * diagonal).min(WIDEST * diagonal);
             for vertex in [from as usize, to as usize] {
                 reach[vertex] = if reach[vertex] == 0.0 { most } else { most.min(reach[vertex]) };
             }
@@ -44,19 +39,13 @@ impl Rims {
         let vertices: Vec<u32> = (0..reach.len() as u32).filter(|&vertex| reach[vertex as usize] > 0.0).collect();
         let tree =
             PointTree::new(vertices.iter().map(|&vertex| (surface.positions[vertex as usize], vertex)).collect());
-        Some(Self { vertices, tree, reach, widest: WIDEST * diagonal })
+        Some(Self { vertices, tree, reach })
     }
 }
 
 /// Joins vertices across cracks, and returns how many went.
 pub(super) fn weld_vertices(surface: &mut Surface, edges: &Edges) -> usize {
-    let Some(Rims { vertices, tree, reach, widest }) = Rims::of(surface, edges) else { return 0 };
-    let mut normals = vec![Vec3::ZERO; if reach.iter().any(|&reach| reach > widest) { reach.len() } else { 0 }];
-    for &side in if normals.is_empty() { &[][..] } else { &edges.open } {
-        let normal = surface.normal(side as usize / 3).normalize_or_zero().as_vec3();
-        ends(&surface.triangles, side).into_iter().for_each(|vertex| normals[vertex as usize] += normal);
-    }
-    let is_in_line = |a: u32, b: u32| normals[a as usize].normalize().dot(normals[b as usize].normalize()) > 0.3;
+    let Some(Rims { vertices, tree, reach }) = Rims::of(surface, edges) else { return 0 };
     // A link from each vertex to the nearest before it is enough to join a whole cluster.
     let nearest_earlier = |&vertex: &u32| {
         let (position, mut nearest) = (surface.positions[vertex as usize], None);
@@ -64,9 +53,7 @@ pub(super) fn weld_vertices(surface: &mut Surface, edges: &Edges) -> usize {
             if other < vertex {
                 let gap = surface.at(vertex).distance(surface.at(other)) as f32;
                 let link = (gap.to_bits(), vertex, other);
-                let is_crack = gap <= reach[vertex as usize].min(reach[other as usize])
-                    && (gap <= widest || is_in_line(vertex, other));
-                if is_crack && nearest.is_none_or(|best| link < best) {
+                if gap <= reach[vertex as usize].min(reach[other as usize]) && nearest.is_none_or(|best| link < best) {
                     nearest = Some(link);
                 }
             }
@@ -110,8 +97,8 @@ pub(super) fn weld_vertices(surface: &mut Surface, edges: &Edges) -> usize {
 
 /// Splits open edges at the rim vertices that lie along them, one side of a face at a time. Returns how many did.
 pub(super) fn split_edges(surface: &mut Surface, edges: &Edges) -> usize {
-    let Some(Rims { tree, reach, widest, .. }) = Rims::of(surface, edges) else { return 0 };
-    let widest = reach.iter().copied().fold(0.0, f32::max).min(widest);
+    let Some(Rims { tree, reach, .. }) = Rims::of(surface, edges) else { return 0 };
+    let widest = reach.iter().copied().fold(0.0, f32::max);
     let along = |&side: &u32| {
         let corners = surface.side(side).map(|corner| corner.vertex);
         let [from, to, _] = corners.map(|vertex| surface.at(vertex));

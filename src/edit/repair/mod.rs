@@ -27,7 +27,9 @@ pub(super) fn repair(model: &mut Model, progress: &Progress) -> Outcome {
     let mut surface = Surface::of(model);
     let mut mender = Mender::new(&mut surface, progress);
     let is_solid = mender.mend();
-    let mut done = mender.tally.in_words();
+    // A crack too wide to weld is filled on both sides, which may part the model.
+    let parts = (mender.tally.holes > 1 && mender.shells > 1).then(|| format!(", leaving {} parts", mender.shells));
+    let mut done = mender.tally.in_words().map(|done| done + &parts.unwrap_or_default());
     if surface.triangles.is_empty() {
         done = None;
     } else if done.is_some() {
@@ -93,12 +95,14 @@ struct Mender<'a> {
     /// Always those of `surface` as it now is.
     edges: Edges,
     tally: Tally,
+    /// How many there were when the faces were last turned out.
+    shells: usize,
     progress: &'a Progress,
 }
 
 impl<'a> Mender<'a> {
     fn new(surface: &'a mut Surface, progress: &'a Progress) -> Self {
-        Self { edges: surface.edges(), surface, tally: Tally::default(), progress }
+        Self { edges: surface.edges(), surface, tally: Tally::default(), shells: 0, progress }
     }
 
     /// Runs a step that returns how much it changed.
@@ -224,6 +228,7 @@ impl<'a> Mender<'a> {
         if self.untwist(&shells) {
             return false;
         }
+        self.shells = shells.list.len();
         let (flipped, volume) = shells.flipped(&self.surface.positions, &self.surface.triangles);
         let counted = if turned.is_empty() { flipped.len() } else { turned.len().min(flipped.len()) };
         let is_changed = |face: &usize| flipped[*face] != (turned.get(*face) == Some(&true));

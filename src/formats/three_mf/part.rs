@@ -37,7 +37,7 @@ pub struct Contents {
 }
 
 /// Translations and meshes are in the units of the object's own part.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Object {
     pub mesh: Option<usize>,
     pub components: Vec<Placed>,

@@ -8,11 +8,11 @@ use glam::DAffine3;
 use super::package::Package;
 use super::part::{Contents, Object, Role};
 use super::xml;
-use crate::Progress;
-use crate::edit::{Edit, Operand};
+use crate::edit::{Edit, NOTHING_LEFT, Operand};
 use crate::formats::scene::{NO_MATERIAL, Placed};
 use crate::mesh::{Mesh, reindex};
 use crate::model::Model;
+use crate::{Error, Progress};
 
 /// PrusaSlicer's, whose volumes are runs of one mesh's triangles.
 const VOLUME_LIST: &str = "Metadata/Slic3r_PE_model.config";
@@ -66,7 +66,7 @@ fn read_volumes(package: &mut Package, contents: &mut Contents) -> Result<(), St
             let face_materials = whole.face_materials.iter().skip(*faces.start()).take(triangles.len()).copied();
             let part =
                 Model { mesh, face_materials: face_materials.collect(), origin: whole.origin, ..Model::default() };
-            components.push(add_object(contents, part, millimetres, *role));
+            components.push(add_mesh(contents, part, millimetres, *role));
             next = faces.end() + 1;
         }
         contents.objects.entry(number).or_default().components = components;
@@ -75,34 +75,44 @@ fn read_volumes(package: &mut Package, contents: &mut Contents) -> Result<(), St
 }
 
 fn read_parts(package: &mut Package, contents: &mut Contents) -> Result<(), String> {
-    let mut components = Vec::new();
+    // The assembly, and those of its components that have not been listed yet.
+    let (mut assembly, mut waiting) = (0, Vec::new());
     xml::each_tag(package.part(PART_LIST)?, PART_LIST, |tag, _| {
         let role = match (tag.name(), tag.text("subtype")?.as_str()) {
             ("object", _) => {
-                let assembly = contents.objects.get(&(contents.ids.number((0, tag.required_index("id")?)) as usize));
-                components = assembly.map(|assembly| assembly.components.clone()).unwrap_or_default();
+                assembly = contents.ids.number((0, tag.required_index("id")?)) as usize;
+                let components = contents.objects.get(&assembly).into_iter().flat_map(|object| &object.components);
+                waiting = components.map(|&(component, _)| component).enumerate().collect();
                 return Ok(());
             }
+            ("part", "normal_part") => Role::Solid,
             ("part", "negative_part") => Role::Negative,
             ("part", "modifier_part" | "support_blocker" | "support_enforcer") => Role::Helper,
             _ => return Ok(()),
         };
         let id = tag.required_index("id")?;
-        for (number, _) in components.iter().filter(|(number, _)| contents.ids.items[*number].1 == id) {
-            contents.objects.entry(*number).and_modify(|part| part.role = role);
+        let found = waiting.iter().position(|&(_, component)| contents.ids.items[component].1 == id);
+        let Some((place, component)) = found.map(|found| waiting.remove(found)) else { return Ok(()) };
+        // One mesh may be a solid in one place and a hole in another.
+        if let Some(object) = contents.objects.get(&component).filter(|object| object.role != role) {
+            let copy = add_object(contents, Object { role, ..object.clone() });
+            contents.objects.entry(assembly).or_default().components[place].0 = copy;
         }
         Ok(())
     })
 }
 
-fn add_object(contents: &mut Contents, mesh: Model, millimetres: f64, role: Role) -> Placed {
+fn add_object(contents: &mut Contents, object: Object) -> usize {
     // In a part that no package has, so that its id is free.
-    let number = contents.ids.number((u32::MAX, contents.meshes.len() as u32)) as usize;
-    contents
-        .objects
-        .insert(number, Object { mesh: Some(contents.meshes.len()), millimetres, role, ..Object::default() });
+    let number = contents.ids.number((u32::MAX, contents.ids.items.len() as u32)) as usize;
+    contents.objects.insert(number, object);
+    number
+}
+
+fn add_mesh(contents: &mut Contents, mesh: Model, millimetres: f64, role: Role) -> Placed {
     contents.meshes.push(mesh);
-    (number, DAffine3::IDENTITY)
+    let object = Object { mesh: Some(contents.meshes.len() - 1), millimetres, role, ..Object::default() };
+    (add_object(contents, object), DAffine3::IDENTITY)
 }
 
 /// Takes an assembly's negative components out of its solid ones.
@@ -116,7 +126,7 @@ fn carve(number: usize, contents: &mut Contents) {
     };
     let negatives = assembly.placed().filter_map(|component| in_role(component, Role::Negative));
     let holes: Vec<Operand> = negatives
-        .map(|hole| Operand { path: "it".into(), model: Arc::new(Model { face_materials: Vec::new(), ..hole }) })
+        .map(|hole| Operand { path: "the part".into(), model: Arc::new(Model { face_materials: Vec::new(), ..hole }) })
         .collect();
     if holes.is_empty() {
         return;
@@ -129,22 +139,23 @@ fn carve(number: usize, contents: &mut Contents) {
             None => kept.push(component),
         }
     }
-    for mut solid in solids {
+    'solids: for mut solid in solids {
         solid.materials = contents.materials.clone();
         solid.face_materials.resize(solid.mesh.triangles.len(), NO_MATERIAL);
         for hole in &holes {
             let ([min, max], [hole_min, hole_max]) = (solid.bounds(), hole.model.bounds());
-            if min.max(hole_min).cmplt(max.min(hole_max)).all()
-                && let Err(cause) = Edit::Subtract(hole.clone()).apply(&mut solid, &Progress::default())
-            {
-                contents.warnings.number(format!("a negative part is not taken away: {cause}"));
+            let overlaps = min.max(hole_min).cmplt(max.min(hole_max)).all();
+            match overlaps.then(|| Edit::Subtract(hole.clone()).apply(&mut solid, &Progress::default())) {
+                Some(Err(Error::File { cause, .. })) if cause == NOTHING_LEFT => continue 'solids,
+                Some(Err(cause)) => _ = contents.warnings.number(format!("a negative part is left out: {cause}")),
+                _ => {}
             }
         }
         // The walls of the holes came with materials of their own.
         let known = contents.materials.len() as u32;
         solid.face_materials.iter_mut().filter(|own| **own >= known).for_each(|own| *own = NO_MATERIAL);
         solid.materials.clear();
-        kept.push(add_object(contents, solid, 1.0, Role::Solid));
+        kept.push(add_mesh(contents, solid, 1.0, Role::Solid));
     }
     contents.objects.entry(number).or_default().components = kept;
 }

@@ -14,6 +14,7 @@ pub(crate) use edges::{Edges, apex, ends, is_collapsed, previous};
 pub(crate) use fans::Fans;
 use glam::{DVec3, Vec3};
 pub(crate) use loops::trace_loops;
+pub(crate) use nesting::winding_number;
 pub(crate) use point_tree::PointTree;
 use rayon::prelude::*;
 pub(crate) use sets::Sets;

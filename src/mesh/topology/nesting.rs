@@ -1,6 +1,7 @@
 //! Telling a cavity from a shell that is inside out, by the winding numbers of the shells round it.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use super::point_tree::PointTree;
 use super::{Shells, corners};
@@ -75,6 +76,13 @@ fn containers(shells: &Shells, positions: &[Vec3], triangles: &[[u32; 3]]) -> Ve
         }
     }
     containers
+}
+
+/// How many times a closed surface goes round a point: 0 outside a solid, 1 inside, and more where it overlaps itself.
+pub(crate) fn winding_number(positions: &[Vec3], triangles: &[[u32; 3]], point: Vec3) -> i32 {
+    let crossings =
+        triangles.par_iter().filter_map(|&triangle| crossing(point.as_dvec3(), corners(positions, triangle)));
+    crossings.map(|leaves| if leaves { 1 } else { -1 }).sum()
 }
 
 /// If a ray along +x meets a triangle, whether it does so from behind.
