@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 /// `N` stands for the number of steps along a side, and `in.*` for a vessel made with that many.
-const RUNS: [&str; 24] = [
+const RUNS: [&str; 25] = [
     "plot sombrero --steps N -o out.stl",
     "lathe '20 + 6 sin(y/9)' --height 80 --steps N -o out.stl",
     "relief in.png -o out.stl",
@@ -26,6 +26,7 @@ const RUNS: [&str; 24] = [
     "in.stl -o out.glb",
     "in.stl -o out.3mf",
     "in.stl --repair --fit 50 --plate -o out.stl",
+    "in.stl --rotate 30,20,0 --lay-flat -o out.stl",
     "in.stl --cut 'z>33' -o out.stl",
     "in.stl --simplify 0.2 -o out.stl",
     "in.stl --smooth 10 -o out.stl",

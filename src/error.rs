@@ -45,17 +45,17 @@ pub enum Error {
 
 impl Error {
     /// For `map_err`: names the file in an I/O error.
-    pub fn io(path: &Path) -> impl Fn(std::io::Error) -> Self + '_ {
+    pub(crate) fn io(path: &Path) -> impl Fn(std::io::Error) -> Self + '_ {
         move |source| Self::Io { path: path.into(), source }
     }
 
     /// A fault in a file as a whole.
-    pub fn file(path: &Path, cause: impl ToString) -> Self {
+    pub(crate) fn file(path: &Path, cause: impl ToString) -> Self {
         Self::File { path: path.into(), line: None, cause: cause.to_string() }
     }
 
     /// A fault on one line of a text file.
-    pub fn line(path: &Path, line: u64, cause: impl ToString) -> Self {
+    pub(crate) fn line(path: &Path, line: u64, cause: impl ToString) -> Self {
         Self::File { path: path.into(), line: Some(line), cause: cause.to_string() }
     }
 

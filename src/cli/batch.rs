@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::SystemTime;
 
 use super::Console;
-use super::guard::{Guard, remove_clashes};
+use super::guard::{Guard, without_clashes};
 use super::write::Writer;
 use crate::job::{Job, Watcher};
 use crate::wording::grouped;
@@ -32,11 +32,13 @@ pub struct Batch<'a> {
     updates: bool,
     /// For each output so far, the files that went into it, as they were then.
     made_from: HashMap<PathBuf, BTreeMap<PathBuf, Stamp>>,
+    /// The real paths of those that were written.
+    written: HashSet<PathBuf>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(console: &'a Console, frames: Option<u32>, updates: bool) -> Self {
-        Self { console, frames, updates, made_from: HashMap::new() }
+        Self { console, frames, updates, made_from: HashMap::new(), written: HashSet::new() }
     }
 
     /// Writes what `plan` gives, and again each time that an input or a model in these folders changes.
@@ -48,12 +50,12 @@ impl<'a> Batch<'a> {
             let sender = sender.clone();
             Watcher::new(files, folders, move || _ = sender.send(()))
         };
-        let mut tasks = plan(&HashSet::new())?;
+        let mut tasks = plan(&self.written)?;
         let mut files: Vec<PathBuf> = tasks.iter().flat_map(|task| task.job.inputs()).collect();
         // Made anew, since folders come and go; and first, so that no change during the work is missed.
         let mut _during = watcher(&files)?;
         loop {
-            if self.write(tasks) > 0 {
+            if self.write(&tasks) > 0 {
                 self.console.rest();
                 self.console.note("Waiting for a change; Ctrl+C ends.");
             }
@@ -62,24 +64,24 @@ impl<'a> Batch<'a> {
             changes.recv().ok();
             changes.try_iter().count();
             _during = watcher(&files)?;
-            let outputs = self.made_from.keys().filter_map(|path| path.canonicalize().ok()).collect();
-            tasks = plan(&outputs).inspect_err(|error| self.console.fail(error)).unwrap_or_default();
+            tasks = plan(&self.written).inspect_err(|error| self.console.fail(error)).unwrap_or_default();
         }
     }
 
     /// Does the tasks that are due, and returns how many those were. Reports each failure and goes on.
-    pub fn write(&mut self, mut tasks: Vec<Task>) -> usize {
-        let count = tasks.len();
-        remove_clashes(&mut tasks).iter().for_each(|error| self.console.fail(error));
-        let due: Vec<&Task> = tasks.iter().filter(|task| self.is_due_now(task)).collect();
-        let written = self.write_all(&due, &Guard::new(&tasks, &due));
-        let (left, failed) = (tasks.len() - due.len(), count - written - (tasks.len() - due.len()));
-        if count > 1 && (failed > 0 || self.console.is_watched()) {
-            let counts = [(written, "written"), (left, "up to date"), (failed, "failed")].into_iter();
+    pub fn write(&mut self, tasks: &[Task]) -> usize {
+        let (sound, clashes) = without_clashes(tasks);
+        clashes.iter().for_each(|error| self.console.fail(error));
+        let due: Vec<&Task> = sound.iter().copied().filter(|task| self.is_due_now(task)).collect();
+        let written = self.write_all(&due, &Guard::new(tasks, &due));
+        let (left, failed) = (sound.len() - due.len(), tasks.len() - sound.len() + due.len() - written.len());
+        if tasks.len() > 1 && (failed > 0 || self.console.is_watched()) {
+            let counts = [(written.len(), "written"), (left, "up to date"), (failed, "failed")].into_iter();
             let counts =
                 counts.filter(|(count, _)| *count > 0).map(|(count, what)| format!("{} {what}", grouped(count)));
             self.console.note(&counts.collect::<Vec<_>>().join(", "));
         }
+        self.written.extend(written.into_iter().filter_map(|path| path.canonicalize().ok()));
         due.len()
     }
 
@@ -100,10 +102,10 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Returns how many files were written.
-    fn write_all(&mut self, tasks: &[&Task], guard: &Guard) -> usize {
+    /// Returns the files that were written.
+    fn write_all<'t>(&mut self, tasks: &[&'t Task], guard: &Guard) -> Vec<&'t PathBuf> {
         let (console, frames, made_from) = (self.console, self.frames, Mutex::new(&mut self.made_from));
-        let (next, written, unseen) = (AtomicUsize::new(0), AtomicUsize::new(0), Progress::default());
+        let (next, written, unseen) = (AtomicUsize::new(0), Mutex::new(Vec::new()), Progress::default());
         let is_many = tasks.len() > 1;
         if is_many {
             console.progress.stage("Writing", tasks.len() as u64);
@@ -111,14 +113,14 @@ impl<'a> Batch<'a> {
         let work = || {
             let progress = if is_many { &unseen } else { &console.progress };
             let mut writer = Writer { console, progress, frames, renderer: None };
-            while let Some(Task { job, path }) = tasks.get(next.fetch_add(1, Relaxed)) {
+            while let Some(Task { job, path }) = tasks.get(next.fetch_add(1, Relaxed)).copied() {
                 let mut protected = job.inputs();
                 let outcome = guard.allow(path).and_then(|others| {
                     protected.extend_from_slice(others);
                     writer.write(job, path, &mut protected)
                 });
                 match outcome {
-                    Ok(()) => _ = written.fetch_add(1, Relaxed),
+                    Ok(()) => written.lock().unwrap_or_else(PoisonError::into_inner).push(path),
                     Err(error) => console.fail_in(&error, &job.source.title()),
                 }
                 let mut made_from = made_from.lock().unwrap_or_else(PoisonError::into_inner);
@@ -134,6 +136,6 @@ impl<'a> Batch<'a> {
             (1..threads).for_each(|_| _ = scope.spawn(work));
             work();
         });
-        written.into_inner()
+        written.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -11,8 +11,8 @@ use crate::output::refuse_input;
 use crate::save::Kind;
 use crate::{Error, Progress, Result};
 
-/// Takes out the tasks that would write one file, and returns an error for each such file.
-pub fn remove_clashes(tasks: &mut Vec<Task>) -> Vec<Error> {
+/// The tasks that have an output to themselves, and an error for each file that several would write.
+pub fn without_clashes(tasks: &[Task]) -> (Vec<&Task>, Vec<Error>) {
     // In any letter case, since many file systems take those for one name.
     let key = |task: &Task| match task.path.to_str() {
         Some(text) => text.to_lowercase().into(),
@@ -20,7 +20,7 @@ pub fn remove_clashes(tasks: &mut Vec<Task>) -> Vec<Error> {
     };
     let name = |task: &Task| task.job.inputs().first().map(|path| path.display().to_string()).unwrap_or_default();
     let (mut firsts, mut clashes, mut errors) = (HashMap::<PathBuf, &Task>::new(), HashSet::new(), Vec::new());
-    for task in tasks.iter() {
+    for task in tasks {
         let first = *firsts.entry(key(task)).or_insert(task);
         if !std::ptr::eq(first, task) && clashes.insert(key(task)) {
             let both = format!("would be written for both {} and {}", name(first), name(task));
@@ -28,8 +28,7 @@ pub fn remove_clashes(tasks: &mut Vec<Task>) -> Vec<Error> {
                 .push(Error::file(&task.path, format!("{both}; tell them apart with {{ext}} or {{dir}} in the path")));
         }
     }
-    tasks.retain(|task| !clashes.contains(&key(task)));
-    errors
+    (tasks.iter().filter(|task| !clashes.contains(&key(task))).collect(), errors)
 }
 
 /// Every file that a batch reads and might write, by its real path.

@@ -108,7 +108,7 @@ fn deliver(
         Ok(inputs.into_iter().map(|input| Task { path: pattern.path_for(&input), job: job(input.source) }).collect())
     };
     let mut batch = Batch::new(console, output.frames, update);
-    if watch { batch.watch(folders, plan) } else { plan(&HashSet::new()).map(|tasks| _ = batch.write(tasks)) }
+    if watch { batch.watch(folders, plan) } else { plan(&HashSet::new()).map(|tasks| _ = batch.write(&tasks)) }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! An output's path, which may have blanks that each input fills in.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 
 use super::inputs::Input;
@@ -38,22 +38,27 @@ impl Pattern {
     pub fn has_written(&self, root: &Path, file: &Path) -> bool {
         let real = |path: &Path| path.canonicalize().ok();
         let is_below = || {
-            let (folder, root) = (real(&self.folder())?, real(root)?);
+            let folder = Self(self.fill(["{name}".as_ref(), "{ext}".as_ref()], root)).folder();
+            let (folder, root) = (real(&folder)?, real(root)?);
             Some(folder != root && folder.starts_with(root) && real(file.parent()?)?.starts_with(folder))
         };
-        Format::of(file) == Format::of(&self.0) && is_below() == Some(true)
+        self.has_blanks() && Format::of(file) == Format::of(&self.0) && is_below() == Some(true)
     }
 
     pub fn path_for(&self, Input { source, root }: &Input) -> PathBuf {
-        let Some(mut rest) = self.0.to_str() else { return self.0.clone() };
         let file = source.inputs().into_iter().next().unwrap_or_default();
         let below = root.as_ref().and_then(|root| file.strip_prefix(root).ok());
         let name = below.unwrap_or(Path::new("")).with_file_name(source.stem());
-        // Only its names, so that the output stays under the folder that comes before the blank.
-        let folder = root.as_deref().or(file.parent()).unwrap_or(Path::new("")).components();
-        let names: PathBuf = folder.filter(|part| matches!(part, Component::Normal(_))).collect();
-        let folder = if names == Path::new("") { ".".into() } else { names };
-        let values = [name.as_os_str(), file.extension().unwrap_or_default(), folder.as_os_str()];
+        let folder = root.as_deref().or(file.parent()).unwrap_or(Path::new(""));
+        self.fill([name.as_os_str(), file.extension().unwrap_or_default()], folder)
+    }
+
+    fn fill(&self, [name, extension]: [&OsStr; 2], folder: &Path) -> PathBuf {
+        let Some(mut rest) = self.0.to_str() else { return self.0.clone() };
+        // After another folder only its names are kept, so that the output stays under that one.
+        let is_kept = |part: &Component| rest.starts_with("{dir}") || matches!(part, Component::Normal(_));
+        let folder: PathBuf = folder.components().filter(is_kept).collect();
+        let values = [name, extension, if folder == Path::new("") { ".".as_ref() } else { folder.as_os_str() }];
 
         let mut path = OsString::new();
         let first_in =

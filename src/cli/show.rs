@@ -55,9 +55,10 @@ fn in_terminal(frame: &Frame, screen: &Screen, console: &Console) -> Result<()> 
         use_iterm: is_terminal,
         ..Default::default()
     };
-    viuer::print(&pixels.unwrap_or_default().into(), &config)
-        .map(drop)
-        .map_err(|cause| Error::Device(format!("cannot draw in the terminal: {cause}")))
+    match viuer::print(&pixels.unwrap_or_default().into(), &config) {
+        Err(viuer::ViuError::Io(cause)) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed.map(drop).map_err(|cause| Error::Device(format!("cannot draw in the terminal: {cause}"))),
+    }
 }
 
 /// Sends drawing code to a file, a window or the terminal. `start` is told whether it is a window.

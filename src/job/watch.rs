@@ -38,6 +38,7 @@ impl Watcher {
         let folders: BTreeSet<PathBuf> = folders.filter(|folder| !is_in_tree(folder)).map(PathBuf::from).collect();
 
         let (sender, receiver) = mpsc::channel();
+        let missed = sender.clone();
         let heard = move |event: notify::Result<notify::Event>| {
             // Masks and meshes that are written beside the pictures must not set it off again.
             let is_picture = |path: &PathBuf| {
@@ -45,7 +46,10 @@ impl Watcher {
             };
             let is_wanted = |path: &PathBuf| {
                 let is_beside = || is_picture(path) && path.parent().is_some_and(|folder| wanted.contains(folder));
+                // A folder that goes takes its watch along, so a new one has to be set.
+                let was_on_the_way = || !path.exists() && wanted.iter().any(|wanted| wanted.starts_with(path));
                 wanted.contains(path)
+                    || was_on_the_way()
                     || if is_in_tree(path) { Format::of(path).is_some() || path.is_dir() } else { is_beside() }
             };
             if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_wanted))
@@ -54,8 +58,14 @@ impl Watcher {
             }
         };
         let mut watcher = notify::recommended_watcher(heard).map_err(failed)?;
-        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive)).map_err(failed)?;
-        watched.iter().try_for_each(|tree| watcher.watch(tree, RecursiveMode::Recursive)).map_err(failed)?;
+        let shallow = folders.iter().map(|folder| (folder, RecursiveMode::NonRecursive));
+        for (folder, depth) in shallow.chain(watched.iter().map(|tree| (tree, RecursiveMode::Recursive))) {
+            match watcher.watch(folder, depth) {
+                // It has gone this moment, which is a change.
+                Err(_) if !folder.exists() => _ = missed.send(()),
+                outcome => outcome.map_err(failed)?,
+            }
+        }
         std::thread::spawn(move || {
             while receiver.recv().is_ok() {
                 while receiver.recv_timeout(QUIET).is_ok() {}

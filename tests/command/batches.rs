@@ -75,11 +75,16 @@ impl<'a> Watching<'a> {
 
     #[track_caller]
     fn wait_for(&self, name: &str, triangles: u64) {
+        self.wait_until(name, |length| length == 84 + 50 * triangles);
+    }
+
+    #[track_caller]
+    fn wait_until(&self, name: &str, is_right_length: impl Fn(u64) -> bool) {
         let is_there = |_| {
             std::thread::sleep(Duration::from_millis(10));
-            self.0.path(name).metadata().is_ok_and(|file| file.len() == 84 + 50 * triangles)
+            self.0.path(name).metadata().is_ok_and(|file| is_right_length(file.len()))
         };
-        assert!((0..3000).any(is_there), "{name} never had {triangles} triangles");
+        assert!((0..3000).any(is_there), "{name} never came");
     }
 }
 
@@ -95,8 +100,10 @@ fn watching_writes_the_output_again_even_after_the_folder_is_made_anew() {
     let watching = Watching::start(&folder, "in/a.obj -o b.stl");
     watching.wait_for("b.stl", 1);
     // As a build script does.
-    std::fs::remove_dir_all(folder.path("in")).unwrap();
-    std::thread::sleep(Duration::from_millis(500));
+    std::fs::remove_file(folder.path("in/a.obj")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    std::fs::remove_dir(folder.path("in")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
     folder.write("in/a.obj", TWO_TRIANGLES);
     watching.wait_for("b.stl", 2);
 }
@@ -112,4 +119,27 @@ fn watching_a_folder_takes_new_and_changed_models_and_leaves_the_rest() {
     folder.write("b.obj", TWO_TRIANGLES);
     watching.wait_for("b.stl", 2);
     assert_eq!(std::fs::read(folder.path("a.stl")).unwrap(), b"left alone");
+}
+
+#[test]
+fn an_input_is_never_replaced_after_a_clash_or_while_watching() {
+    let folder = with_triangles(&["a.obj", "a-new.obj", "a-new.off"]);
+    folder.refuse(". --scale 2 -o '{name}-new.obj'", 1, "is an input");
+    std::fs::remove_file(folder.path("a-new.off")).unwrap();
+
+    let watching = Watching::start(&folder, ". --scale 2 -o '{name}-new.obj'");
+    for (input, output) in [("a.obj", "a-new-new.obj"), ("b.obj", "b-new.obj"), ("c.obj", "c-new.obj")] {
+        folder.write(input, TWO_TRIANGLES);
+        watching.wait_until(output, |_| true);
+    }
+    assert_eq!(std::fs::read(folder.path("a-new.obj")).unwrap(), TRIANGLE.as_bytes());
+}
+
+#[test]
+fn outputs_can_go_beside_their_inputs_and_a_join_leaves_nothing_out() {
+    let folder = with_triangles(&["in/a.obj"]);
+    (0..2).for_each(|_| _ = folder.run(&format!("'{}' -o '{{dir}}/out/{{name}}.stl'", folder.path("in").display())));
+    assert_eq!([folder.names_in(""), folder.names_in("in/out")].concat(), ["in", "a.stl"]);
+    folder.run("in -o in/out/all.stl");
+    assert_eq!(folder.json("info in/out/all.stl")["triangles"], 2);
 }
