@@ -105,23 +105,32 @@ impl Report {
 
     /// Says in plain words whether it will print, and which edit would help.
     pub fn verdict(&self) -> String {
+        self.verdict_naming(["--repair", "--fit MM", "--scale 25.4", "--drop-specks", "--plate"])
+    }
+
+    /// The verdict, for an interface that has these names for the edits.
+    pub(crate) fn verdict_naming(&self, [repair, fit, from_inches, drop_specks, plate]: [&str; 5]) -> String {
         if !self.printable {
-            let help =
-                if self.open_edges + self.nonmanifold_edges + self.flipped_faces > 0 { " Try --repair." } else { "" };
+            let is_mendable = self.open_edges + self.nonmanifold_edges + self.flipped_faces > 0;
+            let help = if is_mendable { format!(" Try {repair}.") } else { String::new() };
             return format!("It will not print as it is: {}.{help}", self.faults());
         }
         let mut verdict = String::from("It will print: it is watertight and every face points out.");
         // A slicer takes the numbers for millimetres.
         let longest = self.size.into_iter().fold(0.0, f64::max);
         if !(10.0..=1000.0).contains(&longest) {
-            let inches = if (0.2..10.0).contains(&longest) { ", and --scale 25.4 converts from inches" } else { "" };
-            verdict += &format!(" It would be {} mm long; --fit MM sets its size{inches}.", rounded(longest));
+            let inches = if (0.2..10.0).contains(&longest) {
+                format!(", and {from_inches} converts from inches")
+            } else {
+                String::new()
+            };
+            verdict += &format!(" It would be {} mm long; {fit} sets its size{inches}.", rounded(longest));
         }
         if let Some(specks) = listed([(self.specks, "speck")]) {
-            verdict += &format!(" It has {specks}, which --drop-specks removes.");
+            verdict += &format!(" It has {specks}, which {drop_specks} removes.");
         }
         if self.up == "y" {
-            verdict += " It is y-up; --plate stands it on the bed.";
+            verdict += &format!(" It is y-up; {plate} stands it on the bed.");
         }
         verdict
     }

@@ -50,7 +50,8 @@ fn facts(ui: &mut Ui, viewer: &mut Viewer) {
         ];
         counts.into_iter().filter(|(_, count)| *count > 0).for_each(|(name, count)| fact(ui, name, grouped(count)));
     });
-    ui.colored_label(if report.printable { GOOD } else { WARNING }, report.verdict());
+    let verdict = report.verdict_naming(["Repair", "Fit", "Scale by 25.4", "Drop specks", "Plate"]);
+    ui.colored_label(if report.printable { GOOD } else { WARNING }, verdict);
     if !report.printable && report.triangles > 0 {
         ui.horizontal(|ui| {
             button(ui, viewer, "Repair it", Action::Edit(Edit::Repair));
