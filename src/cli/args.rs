@@ -256,7 +256,7 @@ impl From<ScanArgs> for Source {
 #[derive(Args)]
 pub struct FireArgs {
     /// Cells across and down; the five bottom rows are hidden
-    #[arg(long, value_name = "WxH", default_value = "100x100")]
+    #[arg(long, value_name = "WxH", default_value = "100x100", value_parser = Size::of_both_sides)]
     pub grid: Size,
     /// Picks the random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -147,16 +147,28 @@ fn angle_of_view(text: &str) -> Result<f32> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size(pub UVec2);
 
+impl Size {
+    const BETWEEN: [char; 4] = ['x', 'X', '×', '*'];
+
+    /// Reads `WxH` alone, for where one number could as well be a count as a side.
+    pub fn of_both_sides(text: &str) -> Result<Self> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+        text.split_once(Self::BETWEEN)
+            .and_then(|(width, height)| side(width).zip(side(height)))
+            .map(|size| Self(size.into()))
+            .ok_or_else(|| Error::invalid(format!("give a width and a height from 1 to {MAX_SIDE}, such as 800x600")))
+    }
+}
+
 impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-        let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-        side(width)
-            .zip(side(height))
-            .map(|size| Self(size.into()))
-            .ok_or_else(|| Error::invalid(format!("give a width and a height from 1 to {MAX_SIDE}, such as 800x600")))
+        if text.contains(Self::BETWEEN) {
+            Self::of_both_sides(text)
+        } else {
+            Self::of_both_sides(&format!("{text}x{text}"))
+        }
     }
 }
 

@@ -248,3 +248,11 @@ v 0 0 -1
     let reds: std::collections::BTreeSet<u8> = folder.picture("a.png").pixels().iter().map(|pixel| pixel[0]).collect();
     assert!(reds.len() == 3 && reds.last() > Some(&200), "{reds:?}");
 }
+
+#[test]
+fn one_number_is_a_square_picture_but_no_grid_for_the_fire() {
+    let folder = Folder::new();
+    folder.run("fire --size 30 -o a.png");
+    assert_eq!((folder.picture("a.png").width(), folder.picture("a.png").height()), (30, 30));
+    folder.refuse("fire --grid 100 -o b.png", 2, "a width and a height");
+}
