@@ -56,7 +56,7 @@ impl Destination<'_> {
             Kind::Mesh(format) => {
                 let mut model = frame(0)?.to_model();
                 model.stand_on(format.up());
-                crate::formats::fit_to(&mut model, format);
+                crate::formats::drop_loose_parts(&mut model, format);
                 model.files = inputs.into();
                 return crate::formats::write(&model, path, progress);
             }

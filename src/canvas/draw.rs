@@ -55,22 +55,22 @@ impl Canvas {
     ///
     /// For a coarser or a finer one, make a [`Drawable`] of [`shapes::sphere`].
     pub fn sphere(&mut self, radius: f32) -> &mut Self {
-        self.styled(&BALL, None, None, self.eye_from_model() * Affine3A::from_scale(Vec3::splat(radius)))
+        self.round_solid(&BALL, radius, radius)
     }
 
     /// Draws a cylinder about the origin, along y.
     pub fn cylinder(&mut self, radius: f32, height: f32) -> &mut Self {
-        self.styled(
-            &CYLINDER,
-            None,
-            None,
-            self.eye_from_model() * Affine3A::from_scale(Vec3::new(radius, height, radius)),
-        )
+        self.round_solid(&CYLINDER, radius, height)
     }
 
     /// Draws a cone about the origin, with its tip toward +y.
     pub fn cone(&mut self, radius: f32, height: f32) -> &mut Self {
-        self.styled(&CONE, None, None, self.eye_from_model() * Affine3A::from_scale(Vec3::new(radius, height, radius)))
+        self.round_solid(&CONE, radius, height)
+    }
+
+    /// Draws a solid that is round about y, stretched across that axis and along it.
+    fn round_solid(&mut self, unit: &Arc<Geometry>, across: f32, along: f32) -> &mut Self {
+        self.styled(unit, None, None, self.eye_from_model() * Affine3A::from_scale(Vec3::new(across, along, across)))
     }
 
     /// Draws a solid arrow whose shaft has this radius.

@@ -74,15 +74,22 @@ fn read_source(source: &Source, format: Option<Format>) -> Result<Model> {
 
 /// Takes out of a model with faces what a format cannot hold, and returns warnings of that and of what it forbids.
 pub fn fit_to(model: &mut Model, format: Format) -> Vec<String> {
-    let (mesh, mut warnings) = (&mut model.mesh, Vec::new());
-    if format.holds_only_faces() && !mesh.triangles.is_empty() && mesh.lines.len() + mesh.points.len() > 0 {
-        let (lines, points) = (std::mem::take(&mut mesh.lines).len(), std::mem::take(&mut mesh.points).len());
-        warnings.push(format!("{format} holds only faces, so {lines} lines and {points} points are left out"));
-    }
+    let mut warnings = Vec::from_iter(drop_loose_parts(model, format));
+    let mesh = &model.mesh;
     if format == Format::ThreeMf && mesh.check().is_ok() && !three_mf::is_closed(mesh) {
         warnings.push("3mf is for closed solids, and this is not one, so a slicer may refuse it; try --repair".into());
     }
     warnings
+}
+
+/// Takes the lines and points out of a model with faces, if the format holds only faces, and says that it has.
+pub(crate) fn drop_loose_parts(model: &mut Model, format: Format) -> Option<String> {
+    let mesh = &mut model.mesh;
+    let is_needed = format.holds_only_faces() && !mesh.triangles.is_empty() && mesh.lines.len() + mesh.points.len() > 0;
+    is_needed.then(|| {
+        let (lines, points) = (std::mem::take(&mut mesh.lines).len(), std::mem::take(&mut mesh.points).len());
+        format!("{format} holds only faces, so {lines} lines and {points} points are left out")
+    })
 }
 
 /// Writes a model in the format that the path's extension names, in its true coordinates and without turning it.

@@ -152,11 +152,13 @@ impl Size {
 
     /// Reads `WxH` alone, for where one number could as well be a count as a side.
     pub fn of_both_sides(text: &str) -> Result<Self> {
+        Self::of_sides(text.split_once(Self::BETWEEN).unwrap_or((text, "")))
+    }
+
+    fn of_sides((width, height): (&str, &str)) -> Result<Self> {
         let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-        text.split_once(Self::BETWEEN)
-            .and_then(|(width, height)| side(width).zip(side(height)))
-            .map(|size| Self(size.into()))
-            .ok_or_else(|| Error::invalid(format!("give a width and a height from 1 to {MAX_SIDE}, such as 800x600")))
+        let size = side(width).zip(side(height)).map(|size| Self(size.into()));
+        size.ok_or_else(|| Error::invalid(format!("give a width and a height from 1 to {MAX_SIDE}, such as 800x600")))
     }
 }
 
@@ -164,11 +166,7 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text.contains(Self::BETWEEN) {
-            Self::of_both_sides(text)
-        } else {
-            Self::of_both_sides(&format!("{text}x{text}"))
-        }
+        Self::of_sides(text.split_once(Self::BETWEEN).unwrap_or((text, text)))
     }
 }
 

@@ -47,7 +47,9 @@ impl Watcher {
             let is_wanted = |path: &PathBuf| {
                 let is_beside = || is_picture(path) && path.parent().is_some_and(|folder| wanted.contains(folder));
                 // A folder that goes takes its watch along, so a new one has to be set.
-                let was_on_the_way = || !path.exists() && wanted.iter().any(|wanted| wanted.starts_with(path));
+                // Paths sort by their parts, so what is in a folder comes straight after it.
+                let next = wanted.range::<PathBuf, _>(path..).next();
+                let was_on_the_way = || next.is_some_and(|next| next.starts_with(path)) && !path.exists();
                 wanted.contains(path)
                     || was_on_the_way()
                     || if is_in_tree(path) { Format::of(path).is_some() || path.is_dir() } else { is_beside() }
