@@ -79,7 +79,7 @@ pub fn info(args: InfoArgs, console: &Console) -> Result<()> {
 
 /// The model on its stage, a blank canvas maker, and the first camera.
 fn staged(built: Built, look: &Look) -> Result<(Stage, impl Fn() -> Canvas + use<>, Camera)> {
-    let (stage, size) = (Stage::new(built.model)?, look.screen.size.map_or(PICTURE_SIZE, |size| size.0));
+    let (stage, size) = (Stage::for_look(built.model, look)?, look.screen.size.map_or(PICTURE_SIZE, |size| size.0));
     let camera = stage.camera(look, size.x as f32 / size.y as f32)?;
     Ok((stage, move || Canvas::new(size.x, size.y), camera))
 }
@@ -150,6 +150,7 @@ pub fn bench(args: BenchArgs, console: &Console) -> Result<()> {
     let Subject { files, json, edits, look } = args.subject;
     for_each(&files, &edits.0, &look, console, |job, _| {
         let (built, read_ms) = timed(|| build(job, console))?;
+        let triangles = built.model.mesh.triangles.len();
         // The first frame sends the mesh and compiles the shaders, so it is a part of getting ready.
         let ((stage, canvas, camera, mut renderer), prepare_ms) = timed(|| {
             let (stage, canvas, camera) = staged(built, &look)?;
@@ -166,7 +167,7 @@ pub fn bench(args: BenchArgs, console: &Console) -> Result<()> {
         }
         times.sort_by(f64::total_cmp);
         let frame_ms = ((times[(times.len() - 1) / 2] + times[times.len() / 2]) * 500.0).round() / 1e3;
-        let ((backend, adapter), triangles) = (renderer.describe(), stage.model.mesh.triangles.len());
+        let (backend, adapter) = renderer.describe();
         let text = format!(
             "  {triangles} triangles, drawn by {}\n  read    {read_ms:9.2} ms\n  prepare {prepare_ms:9.2} ms\n  a frame {frame_ms:9.2} ms",
             printable(&adapter)

@@ -35,7 +35,8 @@ pub fn model(mut job: Job, watch: bool, console: &Console) -> Result<()> {
     console.tell(&job.source.title(), &built);
     // Lines and letters are finer than a terminal can show.
     job.look.screen.bare = true;
-    let (stage, size) = (Stage::new(built.model)?, job.look.screen.size.map_or(UVec2::new(800, 600), |size| size.0));
+    let size = job.look.screen.size.map_or(UVec2::new(800, 600), |size| size.0);
+    let stage = Stage::for_look(built.model, &job.look)?;
     let camera = stage.camera(&job.look, size.x as f32 / size.y as f32)?;
     in_terminal(&stage.picture(Canvas::new(size.x, size.y), &job.look, &camera)?, &job.look.screen, console)
 }

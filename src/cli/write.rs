@@ -35,7 +35,7 @@ impl Writer<'_> {
         }
 
         progress.stage("Preparing", 0);
-        let (stage, look) = (Stage::new(built.model)?, &job.look);
+        let (stage, look) = (Stage::for_look(built.model, &job.look)?, &job.look);
         let stage = if kind == Kind::Gif { stage.with_room_for(job) } else { stage };
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
@@ -47,9 +47,9 @@ impl Writer<'_> {
 
 /// A file manager names the output as it likes, so this is a PNG whatever its extension.
 pub fn thumbnail(input: PathBuf, output: &Path, side: u32) -> Result<()> {
-    let stage = Stage::new(formats::read(&input, None, &Progress::default())?)?;
     let mut look = Look { background: Some(Background::Color(Color::TRANSPARENT)), ..Look::default() };
     look.screen.bare = true;
+    let stage = Stage::for_look(formats::read(&input, None, &Progress::default())?, &look)?;
     let frame = stage.picture(Canvas::new(side, side), &look, &stage.camera(&look, 1.0)?)?;
     let picture = Renderer::default().render(&frame)?;
     Staged::new(output, &stage.model.files, |file| picture.write_png(file))?.commit()

@@ -31,17 +31,13 @@ pub enum Order<'a> {
 /// The primitives to pack.
 pub struct Source<'a> {
     pub mesh: &'a Mesh,
-    pub normals: &'a Normals<'a>,
+    pub normals: &'a Normals,
     pub primitive: Primitive,
     /// Only these, if not all.
     pub subset: Option<&'a [u32]>,
 }
 
-impl<'a> Source<'a> {
-    pub fn whole(mesh: &'a Mesh, normals: &'a Normals<'a>, primitive: Primitive) -> Self {
-        Self { mesh, normals, primitive, subset: None }
-    }
-
+impl Source<'_> {
     fn len(&self) -> usize {
         self.subset.map(<[u32]>::len).unwrap_or(match self.primitive {
             Primitive::Triangles => self.mesh.triangles.len(),
@@ -53,7 +49,7 @@ impl<'a> Source<'a> {
     fn vertices(&self, index: u32) -> [u32; 3] {
         let index = self.subset.map_or(index, |subset| subset[index as usize]);
         match (self.primitive, self.mesh.lines.get(index as usize)) {
-            (Primitive::Triangles, _) => self.normals.triangle(index),
+            (Primitive::Triangles, _) => self.normals.triangle(self.mesh, index),
             (Primitive::Strokes, Some(&[a, b])) => [a, b, b],
             (Primitive::Strokes, None) => [self.mesh.points[index as usize - self.mesh.lines.len()]; 3],
         }
@@ -63,11 +59,42 @@ impl<'a> Source<'a> {
     fn has_normals(&self) -> bool {
         let given =
             |index| self.mesh.normals.get(self.vertices(index)[0] as usize).is_some_and(|normal| *normal != Vec3::ZERO);
-        self.normals.exist() && (self.primitive == Primitive::Triangles || (self.len() > 0 && given(0)))
+        self.normals.exist(self.mesh) && (self.primitive == Primitive::Triangles || (self.len() > 0 && given(0)))
     }
 }
 
-pub fn pages(source: &Source, order: Order) -> Vec<Page> {
+/// Which vertices each page will hold, before any is copied.
+///
+/// Filling them needs only the mesh's vertices, so the copies can take the room of its triangles and their sorting.
+pub struct Plan {
+    pub primitive: Primitive,
+    has_normals: bool,
+    pages: Vec<PagePlan>,
+}
+
+impl Plan {
+    pub fn new(source: &Source, order: Order) -> Self {
+        Self { primitive: source.primitive, has_normals: source.has_normals(), pages: plan_pages(source, order) }
+    }
+
+    /// Takes the mesh and normals that it was made from.
+    pub fn fill(self, mesh: &Mesh, normals: &Normals) -> Vec<Page> {
+        let fill = |PagePlan { mut clusters, primitives, vertices }| {
+            let vertices = copy_vertices(&vertices, mesh, normals, self.has_normals);
+            clusters.iter_mut().for_each(|cluster| cluster.bounds = bounds(&vertices.positions[cluster.blocks()]));
+            Page { clusters, primitives, vertices: Arc::new(vertices) }
+        };
+        self.pages.into_par_iter().with_max_len(1).map(fill).collect()
+    }
+}
+
+/// Packs all of a mesh's triangles or strokes as they come, with the normals that it has.
+pub fn in_order(mesh: &Mesh, primitive: Primitive) -> Vec<Page> {
+    let normals = &Normals::default();
+    Plan::new(&Source { mesh, normals, primitive, subset: None }, Order::Given).fill(mesh, normals)
+}
+
+fn plan_pages(source: &Source, order: Order) -> Vec<PagePlan> {
     let count = source.len();
     // Enough pages to share between threads, and few enough to draw in a few calls.
     let page_size = (count / 64).clamp(1 << 12, MAX_PAGE_PRIMITIVES / 4);
@@ -75,35 +102,20 @@ pub fn pages(source: &Source, order: Order) -> Vec<Page> {
         Order::Spatial(codes) if count > MAX_TRIANGLES => {
             let code_of = |vertex: u32| match codes.get(vertex as usize) {
                 Some(&code) => code,
-                None => codes[source.normals.vertex(vertex).0 as usize],
+                None => codes[source.normals.vertex(source.mesh, vertex).0 as usize],
             };
             // The least of the three keeps the triangles round a vertex together.
             let code = |index| source.vertices(index).into_iter().map(code_of).fold(u32::MAX, u32::min);
             let of_stretch = |keys: &[Keyed]| {
-                keys.par_chunks(MAX_PAGE_PRIMITIVES).map(|keys| page(source, keys)).collect::<Vec<_>>()
+                keys.par_chunks(MAX_PAGE_PRIMITIVES).map(|keys| PagePlan::new(source, keys)).collect::<Vec<_>>()
             };
             order::by_stretches(count, page_size, code, of_stretch).into_iter().flatten().collect()
         }
         _ => {
             let keys: Vec<Keyed> = (0..count as u32).map(|index| Keyed { code: 0, index }).collect();
-            keys.par_chunks(page_size).map(|keys| page(source, keys)).collect()
+            keys.par_chunks(page_size).map(|keys| PagePlan::new(source, keys)).collect()
         }
     }
-}
-
-fn page(source: &Source, keys: &[Keyed]) -> Page {
-    // Reading these in a loop of their own lets the cache misses overlap.
-    let primitives: Vec<[u32; 3]> = keys.iter().map(|key| source.vertices(key.index)).collect();
-    let most = if source.primitive == Primitive::Triangles { MAX_TRIANGLES } else { MAX_STROKES };
-    let mut numbering = Numbering::new(keys.len());
-    let mut clusters = Vec::new();
-    while numbering.primitives.len() < keys.len() {
-        let first = numbering.primitives.len();
-        clusters.push(numbering.take(&primitives[first..first + cluster_length(&keys[first..], most)]));
-    }
-    let vertices = copy_vertices(source, &numbering.vertices);
-    clusters.iter_mut().for_each(|cluster| cluster.bounds = bounds(&vertices.positions[cluster.blocks()]));
-    Page { clusters, primitives: numbering.primitives, vertices: Arc::new(vertices) }
 }
 
 /// Ends a cluster where the curve makes its longest jump, which keeps its box small.
@@ -114,22 +126,34 @@ fn cluster_length(keys: &[Keyed], most: usize) -> usize {
     (most / 2..=most).max_by_key(|&end| (keys[end - 1].code ^ keys[end].code).checked_ilog2()).unwrap_or(most)
 }
 
-/// Gives each cluster's vertices numbers of its own.
-struct Numbering {
+/// Clusters whose vertices have numbers of their own, and as yet no bounds.
+struct PagePlan {
+    clusters: Vec<Cluster>,
+    primitives: Vec<[u8; 3]>,
     /// The mesh's vertices as the clusters hold them, each cluster filled out to whole blocks.
     vertices: Vec<u32>,
-    primitives: Vec<[u8; 3]>,
-    /// The number last given to a vertex with this hash. A clash only costs a second copy of a vertex.
-    slots: [u8; SLOTS],
 }
 
-impl Numbering {
-    fn new(primitives: usize) -> Self {
-        Self { vertices: Vec::with_capacity(primitives), primitives: Vec::with_capacity(primitives), slots: [0; SLOTS] }
+impl PagePlan {
+    fn new(source: &Source, keys: &[Keyed]) -> Self {
+        // Reading these in a loop of their own lets the cache misses overlap.
+        let primitives: Vec<[u32; 3]> = keys.iter().map(|key| source.vertices(key.index)).collect();
+        let most = if source.primitive == Primitive::Triangles { MAX_TRIANGLES } else { MAX_STROKES };
+        let count = keys.len();
+        let mut page =
+            Self { clusters: Vec::new(), primitives: Vec::with_capacity(count), vertices: Vec::with_capacity(count) };
+        let mut slots = [0; SLOTS];
+        while page.primitives.len() < count {
+            let first = page.primitives.len();
+            page.add_cluster(&primitives[first..first + cluster_length(&keys[first..], most)], &mut slots);
+        }
+        page
     }
 
     /// Makes a cluster of as many of these as fit.
-    fn take(&mut self, primitives: &[[u32; 3]]) -> Cluster {
+    ///
+    /// `slots` has the number last given to a vertex with each hash. A clash only costs a second copy of a vertex.
+    fn add_cluster(&mut self, primitives: &[[u32; 3]], slots: &mut [u8; SLOTS]) {
         let first_primitive = self.primitives.len();
         let (mut own, mut count) = ([u32::MAX; MAX_VERTICES], 0);
         for primitive in primitives {
@@ -137,7 +161,7 @@ impl Numbering {
                 break;
             }
             self.primitives.push(primitive.map(|vertex| {
-                let slot = &mut self.slots[(vertex.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize];
+                let slot = &mut slots[(vertex.wrapping_mul(0x9e37_79b9) >> (32 - SLOTS.ilog2())) as usize];
                 let is_new = own[usize::from(*slot)] != vertex;
                 *slot = std::hint::select_unpredictable(is_new, count as u8, *slot);
                 own[usize::from(*slot)] = vertex;
@@ -148,17 +172,17 @@ impl Numbering {
         let first_block = (self.vertices.len() / LANES) as u32;
         self.vertices.extend_from_slice(&own[..count]);
         self.vertices.resize(self.vertices.len().next_multiple_of(LANES), own[0]);
-        Cluster {
+        self.clusters.push(Cluster {
             bounds: Bounds::EMPTY,
             first_block,
             first_primitive: first_primitive as u32,
             vertex_count: count as u16,
             primitive_count: (self.primitives.len() - first_primitive) as u16,
-        }
+        });
     }
 }
 
-fn copy_vertices(source: &Source, vertices: &[u32]) -> Vertices {
+fn copy_vertices(vertices: &[u32], mesh: &Mesh, normals: &Normals, has_normals: bool) -> Vertices {
     fn blocks(vertices: &[u32], value: impl Fn(u32) -> Vec3) -> Vec<Block> {
         let block = |vertices: &[u32; LANES]| {
             let mut block = Block::default();
@@ -170,13 +194,12 @@ fn copy_vertices(source: &Source, vertices: &[u32]) -> Vertices {
     fn copies<T: Copy>(values: &[T], originals: impl Iterator<Item = usize>) -> Vec<T> {
         if values.is_empty() { Vec::new() } else { originals.map(|vertex| values[vertex]).collect() }
     }
-    let Source { mesh, normals, .. } = source;
     let original =
-        |vertex: u32| if (vertex as usize) < mesh.positions.len() { vertex } else { normals.vertex(vertex).0 } as usize;
+        |vertex: u32| if (vertex as usize) < mesh.positions.len() { vertex } else { normals.vertex(mesh, vertex).0 } as usize;
     Vertices {
         positions: blocks(vertices, |vertex| mesh.positions[original(vertex)]),
-        normals: if source.has_normals() {
-            packed(&blocks(vertices, |vertex| normals.vertex(vertex).1))
+        normals: if has_normals {
+            packed(&blocks(vertices, |vertex| normals.vertex(mesh, vertex).1))
         } else {
             Vec::new()
         },

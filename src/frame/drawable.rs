@@ -1,12 +1,13 @@
 //! A model made ready to draw, once, and kept.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::cluster::{Order, Source};
+use super::cluster::{Order, Plan, Source};
 use super::geometry::{Cluster, Geometry, Page, Primitive};
 use super::order;
 use crate::Result;
@@ -57,42 +58,31 @@ pub struct Hit {
 impl Drawable {
     /// A model with its own materials and colours, measured from its `origin`.
     pub fn new(model: &Model) -> Result<Self> {
-        model.check()?;
-        if model.materials.len() > FEW_MATERIALS {
-            return Ok(Self::of_parts(&with_colors_on_vertices(model)));
-        }
-        Ok(Self::of_parts(model))
+        Self::of(Cow::Borrowed(model))
     }
 
     /// A mesh, which takes the canvas's colour and material unless its vertices have colours.
     pub fn from_mesh(mesh: &Mesh) -> Result<Self> {
-        Self::new(&Model::new(mesh.clone(), crate::math::Up::Y))
+        Self::of(Cow::Owned(Model::new(mesh.clone(), crate::math::Up::Y)))
     }
 
-    fn of_parts(model: &Model) -> Self {
-        let mesh = &model.mesh;
-        let normals = Normals::complete(mesh);
-        let codes = order::codes(&mesh.positions);
-        let part = |primitive, subset, material: Option<&Material>| Part {
-            geometry: Geometry::new(&Source { mesh, normals: &normals, primitive, subset }, Order::Spatial(&codes)),
-            material: material.cloned().or_else(|| (!mesh.colors.is_empty()).then(Material::default)).map(Arc::new),
-        };
-        let mut faces = vec![Vec::new(); model.materials.len()];
-        model.face_materials.iter().zip(0..).for_each(|(&material, face)| faces[material as usize].push(face));
-        let of_material = faces.par_iter().zip(&model.materials).filter(|(faces, _)| !faces.is_empty());
-        let mut parts: Vec<Part> = of_material
-            .map(|(faces, material)| part(Primitive::Triangles, Some(faces.as_slice()), Some(material)))
-            .collect();
-        if parts.is_empty() && !mesh.triangles.is_empty() {
-            parts.push(part(Primitive::Triangles, None, None));
+    /// A model that is handed over is freed along the way, which lowers the peak of memory.
+    pub(crate) fn of(mut model: Cow<Model>) -> Result<Self> {
+        model.check()?;
+        if model.materials.len() > FEW_MATERIALS {
+            model = Cow::Owned(with_colors_on_vertices(&model));
         }
-        // Apart, since lines and points have different widths.
-        let strokes: Vec<u32> = (0..(mesh.lines.len() + mesh.points.len()) as u32).collect();
-        let kinds = <[&[u32]; 2]>::from(strokes.split_at(mesh.lines.len()));
-        parts.extend(
-            kinds.into_iter().filter(|kind| !kind.is_empty()).map(|kind| part(Primitive::Strokes, Some(kind), None)),
-        );
-        Self { parts }
+        let normals = Normals::complete(&model.mesh);
+        let plans = plan_parts(&model, &normals);
+        if let Cow::Owned(model) = &mut model {
+            (model.mesh.triangles, model.face_materials) = Default::default();
+        }
+        let mesh = &model.mesh;
+        let part = |(plan, material): (Plan, Option<Material>)| Part {
+            geometry: Geometry::of_pages(plan.primitive, plan.fill(mesh, &normals)),
+            material: material.or_else(|| (!mesh.colors.is_empty()).then(Material::default)).map(Arc::new),
+        };
+        Ok(Self { parts: plans.into_par_iter().map(part).collect() })
     }
 
     /// The box round everything that it draws.
@@ -158,6 +148,29 @@ impl Drawable {
         };
         (Self { parts: self.parts.iter().map(of_part).collect() }, together)
     }
+}
+
+/// The triangles of each material, and then the lines and the points.
+fn plan_parts(model: &Model, normals: &Normals) -> Vec<(Plan, Option<Material>)> {
+    let mesh = &model.mesh;
+    let codes = order::codes(&mesh.positions);
+    let plan = |primitive, subset| Plan::new(&Source { mesh, normals, primitive, subset }, Order::Spatial(&codes));
+    let mut faces = vec![Vec::new(); model.materials.len()];
+    model.face_materials.iter().zip(0..).for_each(|(&material, face)| faces[material as usize].push(face));
+    let of_material = faces.par_iter().zip(&model.materials).filter(|(faces, _)| !faces.is_empty());
+    let mut plans: Vec<_> = of_material
+        .map(|(faces, material)| (plan(Primitive::Triangles, Some(faces.as_slice())), Some(material.clone())))
+        .collect();
+    if plans.is_empty() && !mesh.triangles.is_empty() {
+        plans.push((plan(Primitive::Triangles, None), None));
+    }
+    // Apart, since lines and points have different widths.
+    let strokes: Vec<u32> = (0..(mesh.lines.len() + mesh.points.len()) as u32).collect();
+    let kinds = <[&[u32]; 2]>::from(strokes.split_at(mesh.lines.len()));
+    plans.extend(
+        kinds.into_iter().filter(|kind| !kind.is_empty()).map(|kind| (plan(Primitive::Strokes, Some(kind)), None)),
+    );
+    plans
 }
 
 /// The volumes that the ray spans with each side weigh the opposite corners; one sign for all three is a hit.

@@ -5,12 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::{IVec3, Vec2, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::cluster::{self, Order, Source};
-use super::order;
+use super::{cluster, order};
 use crate::math::lanes::{Block, LANES, lane};
 use crate::math::{Bounds, HalfSpace};
 use crate::mesh::Mesh;
-use crate::mesh::normals::Normals;
 
 /// The most vertices in a cluster, so that a byte numbers them.
 pub const MAX_VERTICES: usize = 256;
@@ -107,18 +105,13 @@ impl Cluster {
 }
 
 impl Geometry {
-    /// Sorts the primitives of `source` into clusters.
-    pub(super) fn new(source: &Source, order: Order) -> Arc<Self> {
-        Self::of_pages(source.primitive, cluster::pages(source, order))
-    }
-
     /// A mesh's triangles with the normals it has, or else its lines and points, in the order that they come.
     pub fn in_order(mesh: &Mesh) -> Arc<Self> {
         let primitive = if mesh.triangles.is_empty() { Primitive::Strokes } else { Primitive::Triangles };
-        Self::new(&Source::whole(mesh, &Normals::given(mesh), primitive), Order::Given)
+        Self::of_pages(primitive, cluster::in_order(mesh, primitive))
     }
 
-    fn of_pages(primitive: Primitive, pages: Vec<Page>) -> Arc<Self> {
+    pub(super) fn of_pages(primitive: Primitive, pages: Vec<Page>) -> Arc<Self> {
         let any = |test: fn(&Vertices) -> bool| pages.iter().any(|page| test(&page.vertices));
         Arc::new(Self {
             primitive,
@@ -179,8 +172,7 @@ impl Geometry {
             let of_page = |page: &Page| {
                 let mut smooth = Mesh::default();
                 page.clusters.iter().for_each(|cluster| self.copy_out(page, cluster, &mut smooth));
-                let mesh = facets(&smooth);
-                cluster::pages(&Source::whole(&mesh, &Normals::given(&mesh), Primitive::Triangles), Order::Given)
+                cluster::in_order(&facets(&smooth), Primitive::Triangles)
             };
             Self::of_pages(Primitive::Triangles, self.pages.par_iter().flat_map(of_page).collect())
         })

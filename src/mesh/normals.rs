@@ -24,8 +24,10 @@ const CACHED_SUMS: usize = 512;
 const TRIANGLES_A_TASK: usize = 1 << 11;
 
 /// A normal for every corner of a mesh, which is left as it is. A crease makes extra vertices, numbered after its own.
-pub(crate) struct Normals<'a> {
-    mesh: &'a Mesh,
+///
+/// The default has only those that the mesh has.
+#[derive(Default)]
+pub(crate) struct Normals {
     /// For the vertices that have none of their own, times [`UNIT`]. 16 bits are finer than a colour can show.
     smooth: Vec<I16Vec3>,
     /// The vertex that each extra one stands on, and its normal.
@@ -35,16 +37,11 @@ pub(crate) struct Normals<'a> {
     is_creased: Vec<u64>,
 }
 
-impl<'a> Normals<'a> {
-    /// Only those that the mesh has.
-    pub fn given(mesh: &'a Mesh) -> Self {
-        Self { mesh, smooth: Vec::new(), extra: Vec::new(), creased: FxHashMap::default(), is_creased: Vec::new() }
-    }
-
+impl Normals {
     /// Those that the mesh has, and the rest worked out.
-    pub fn complete(mesh: &'a Mesh) -> Self {
+    pub fn complete(mesh: &Mesh) -> Self {
         if mesh.triangles.is_empty() || !(mesh.normals.is_empty() || mesh.normals.contains(&Vec3::ZERO)) {
-            return Self::given(mesh);
+            return Self::default();
         }
         // A surface has half as many vertices as triangles, unless they are split along seams, which must not show.
         let has_seams = !mesh.uvs.is_empty() || mesh.positions.len() as f64 > 0.51 * mesh.triangles.len() as f64;
@@ -65,41 +62,42 @@ impl<'a> Normals<'a> {
             smooth = welded.index.par_iter().map(|&vertex| smooth[vertex as usize]).collect();
         }
 
-        let mut normals = Self { smooth, ..Self::given(mesh) };
+        let mut normals = Self { smooth, ..Self::default() };
         let round_each_vertex = corners.par_chunk_by(|a, b| a.vertex == b.vertex);
-        normals.split(round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, &creases)).collect());
+        normals
+            .split(mesh, round_each_vertex.flat_map_iter(|corners| surface.fan_normals(corners, &creases)).collect());
         normals
     }
 
     /// Gives each of these corners a vertex with its normal. Those of one fan come together, and share one.
-    fn split(&mut self, corners: Vec<(Corner, Vec3)>) {
-        self.is_creased = vec![0; self.mesh.triangles.len().div_ceil(64)];
+    fn split(&mut self, mesh: &Mesh, corners: Vec<(Corner, Vec3)>) {
+        self.is_creased = vec![0; mesh.triangles.len().div_ceil(64)];
         for (Corner { triangle, place, .. }, normal) in corners {
-            let original = self.mesh.triangles[triangle as usize];
+            let original = mesh.triangles[triangle as usize];
             let vertex = original[place as usize];
-            if self.mesh.normals.get(vertex as usize).is_some_and(|given| *given != Vec3::ZERO) {
+            if mesh.normals.get(vertex as usize).is_some_and(|given| *given != Vec3::ZERO) {
                 continue;
             }
             if self.extra.last() != Some(&(vertex, normal)) {
                 self.extra.push((vertex, normal));
             }
-            let extra = self.mesh.positions.len() + self.extra.len() - 1;
+            let extra = mesh.positions.len() + self.extra.len() - 1;
             self.creased.entry(triangle).or_insert(original)[place as usize] = extra as u32;
             self.is_creased[triangle as usize / 64] |= 1 << (triangle % 64);
         }
     }
 
     /// Whether there are any.
-    pub fn exist(&self) -> bool {
-        !self.smooth.is_empty() || !self.mesh.normals.is_empty()
+    pub fn exist(&self, mesh: &Mesh) -> bool {
+        !self.smooth.is_empty() || !mesh.normals.is_empty()
     }
 
     /// A triangle's vertices, extra ones included.
     #[inline(always)]
-    pub fn triangle(&self, index: u32) -> [u32; 3] {
+    pub fn triangle(&self, mesh: &Mesh, index: u32) -> [u32; 3] {
         match self.is_creased.get(index as usize / 64) {
             Some(bits) if bits >> (index % 64) & 1 == 1 => self.creased_triangle(index),
-            _ => self.mesh.triangles[index as usize],
+            _ => mesh.triangles[index as usize],
         }
     }
 
@@ -110,11 +108,11 @@ impl<'a> Normals<'a> {
 
     /// The mesh's own vertex that this one stands on, and its normal.
     #[inline]
-    pub fn vertex(&self, vertex: u32) -> (u32, Vec3) {
-        match (vertex as usize).checked_sub(self.mesh.positions.len()) {
+    pub fn vertex(&self, mesh: &Mesh, vertex: u32) -> (u32, Vec3) {
+        match (vertex as usize).checked_sub(mesh.positions.len()) {
             Some(extra) => self.extra[extra],
             None => {
-                let given = self.mesh.normals.get(vertex as usize).copied().filter(|given| *given != Vec3::ZERO);
+                let given = mesh.normals.get(vertex as usize).copied().filter(|given| *given != Vec3::ZERO);
                 let smooth = || self.smooth.get(vertex as usize).map(|smooth| smooth.as_vec3() * (1.0 / UNIT));
                 (vertex, given.or_else(smooth).unwrap_or_default())
             }
@@ -314,7 +312,7 @@ mod tests {
         let of_triangle = |index: usize| {
             let [a, b, c] = mesh.corners(mesh.triangles[index]).map(|corner| corner.as_dvec3());
             let face = (b - a).cross(c - a).normalize().as_vec3();
-            let found = normals.triangle(index as u32).map(|vertex| normals.vertex(vertex));
+            let found = normals.triangle(mesh, index as u32).map(|vertex| normals.vertex(mesh, vertex));
             found.map(|(vertex, normal)| [normal, mesh.positions[vertex as usize], face])
         };
         (0..mesh.triangles.len()).flat_map(of_triangle).collect()

@@ -44,6 +44,6 @@ pub fn save_pictures(
             return stage.picture(canvas, look, &turned(camera, number));
         }
         let later = job.build(Up::Z, f64::from(TAU) * f64::from(number) / f64::from(count), &Progress::default())?;
-        Stage::new(later.model)?.on_ground_of(stage).picture(canvas, look, &camera)
+        Stage::for_look(later.model, look)?.on_ground_of(stage).picture(canvas, look, &camera)
     })
 }

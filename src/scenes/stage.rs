@@ -1,5 +1,6 @@
 //! A model made ready to show, with the camera, lights and extras that a look asks for.
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 use std::sync::{Arc, OnceLock};
 
@@ -42,10 +43,13 @@ pub fn default_material() -> Material {
 }
 
 pub struct Stage {
+    /// Its mesh is empty in a stage that is made for one look.
     pub model: Arc<Model>,
     pub drawable: Drawable,
     /// Measured from the model's origin, as everything here is.
     pub bounds: Bounds,
+    vertex_count: usize,
+    point_count: usize,
     /// Round every moment of an animation.
     swept: Option<Bounds>,
     ground: Arc<Ground>,
@@ -57,10 +61,25 @@ pub struct Stage {
 impl Stage {
     pub fn new(model: impl Into<Arc<Model>>) -> Result<Self> {
         let model = model.into();
-        let drawable = Drawable::new(with_depth_cue(&model).as_ref().unwrap_or(&model))?;
+        Self::of(Cow::Borrowed(&model), model.clone())
+    }
+
+    /// For drawing with this look and nothing else, which seldom needs the mesh to be kept.
+    pub fn for_look(model: Model, look: &Look) -> Result<Self> {
+        if look.shows(Extra::Flaws) {
+            return Self::new(model);
+        }
+        let kept = Model { origin: model.origin, up: model.up, files: model.files.clone(), ..Model::default() };
+        Self::of(Cow::Owned(model), kept.into())
+    }
+
+    fn of(drawn: Cow<Model>, model: Arc<Model>) -> Result<Self> {
+        let (vertex_count, point_count) = (drawn.mesh.positions.len(), drawn.mesh.points.len());
+        let drawable = Drawable::of(with_depth_cue(drawn))?;
         let bounds = drawable.bounds();
         let ground = Arc::new(Ground::under(bounds, &model));
-        Ok(Self { model, drawable, bounds, swept: None, ground, flaws: OnceLock::new(), sections: Sections::default() })
+        let (flaws, sections) = Default::default();
+        Ok(Self { model, drawable, bounds, vertex_count, point_count, swept: None, ground, flaws, sections })
     }
 
     /// A later moment of an animation, which keeps the ground of an earlier one.
@@ -194,8 +213,7 @@ impl Stage {
 
     /// The fewer the points, the larger.
     fn point_size(&self, height: f32, style: Style) -> f32 {
-        let mesh = &self.model.mesh;
-        let count = if style == Style::Points { mesh.positions.len() } else { mesh.points.len() };
+        let count = if style == Style::Points { self.vertex_count } else { self.point_count };
         (0.25 * height / (count.max(1) as f32).sqrt()).round().clamp(2.0, 4.0)
     }
 
@@ -226,17 +244,18 @@ impl Stage {
 }
 
 /// Points with no normals cannot be lit, so a plain cloud is made darker toward the back and the bottom.
-fn with_depth_cue(model: &Model) -> Option<Model> {
+fn with_depth_cue(mut model: Cow<Model>) -> Cow<Model> {
     let mesh = &model.mesh;
     if !(mesh.triangles.is_empty() && mesh.lines.is_empty() && mesh.colors.is_empty() && mesh.normals.is_empty()) {
-        return None;
+        return model;
     }
     let toward_eye = Camera { up: model.up, pitch: 0.6, ..Camera::new(1.0) }.axes().z_axis;
     let nearness = || mesh.positions.iter().map(|position| position.dot(toward_eye));
     let (far, near) = (nearness().fold(f32::MAX, f32::min), nearness().fold(f32::MIN, f32::max));
     let (back, front) = (Color::hex(0x4a4f66), default_material().diffuse.mix(Color::WHITE, 0.3));
     let color = |nearness: f32| front.mix(back, ((near - nearness) / (near - far)).max(0.0)).to_bytes();
-    Some(Model::new(Mesh { colors: nearness().map(color).collect(), ..mesh.clone() }, model.up))
+    model.to_mut().mesh.colors = nearness().map(color).collect();
+    model
 }
 
 /// Draws a look's background, and returns a colour that shows on it.

@@ -42,7 +42,8 @@ pub struct Draft {
 
 /// Empties `from` onto the end of `to`. Room is made once for all the chunks left, since moving a long list is slow.
 pub fn move_to_end<T: Copy>(to: &mut Vec<T>, from: &mut Vec<T>, chunks_left: usize) {
-    if to.capacity() - to.len() < from.len() {
+    // A list may begin anywhere in its first chunk, so that one says little of the rest.
+    if !to.is_empty() && to.capacity() - to.len() < from.len() {
         // Only a guess, and memory that is never touched costs nothing.
         to.try_reserve(from.len().saturating_mul(1 + chunks_left + chunks_left / 4)).ok();
     }
