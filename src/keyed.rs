@@ -60,7 +60,7 @@ impl FromStr for Light {
                 "attenuation" => light.attenuation = vector(value)?.into(),
                 "spot" => aim = Some(direction(&key, value)?),
                 "cutoff" => cutoff = Some(parse_numbers::<1>(value)?[0] as f32),
-                "exponent" => exponent = Some(number(&key, value, 0.0..=128.0)?),
+                "exponent" => exponent = Some(parse_numbers::<1>(value)?[0] as f32),
                 _ => {
                     let keys = "from, at, ambient, diffuse, specular, attenuation, spot, cutoff and exponent";
                     return Err(Error::invalid(format!("a light has no `{key}`; its keys are {keys}")));

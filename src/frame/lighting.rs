@@ -79,7 +79,7 @@ impl Light {
         Self { attenuation: [constant, linear, quadratic], ..self }
     }
 
-    /// The same spotlight, fading from its middle as the cosine to this power.
+    /// The same spotlight, fading from its middle as the cosine to this power, from 0 to 128.
     pub fn focused(self, exponent: f32) -> Self {
         Self { spot: self.spot.map(|spot| Spot { exponent, ..spot }), ..self }
     }
@@ -91,6 +91,9 @@ impl Light {
         }
         if self.spot.is_some_and(|spot| spot.cutoff != 180.0 && !(0.0..=90.0).contains(&spot.cutoff)) {
             return Err(Error::invalid("`cutoff` must be from 0 to 90, or 180"));
+        }
+        if self.spot.is_some_and(|spot| !(0.0..=128.0).contains(&spot.exponent)) {
+            return Err(Error::invalid("`exponent` must be from 0 to 128"));
         }
         Ok(())
     }

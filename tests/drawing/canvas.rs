@@ -223,4 +223,6 @@ fn a_light_that_opengl_would_refuse_is_an_error() {
     };
     let lights = [spot(90.0), spot(180.0), spot(120.0), spot(9.0).attenuated(0.0, 0.0, 0.0)];
     assert_eq!(lights.map(is_taken), [true, true, false, false]);
+    let exponents = [0.0, 128.0, 128.5, -1.0, f32::NAN];
+    assert_eq!(exponents.map(|exponent| is_taken(spot(9.0).focused(exponent))), [true, true, false, false, false]);
 }
