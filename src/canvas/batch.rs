@@ -48,18 +48,18 @@ impl Batches {
     }
 
     /// Adds triangles, or else lines, or else points.
-    pub fn add_loose(&mut self, paint: Paint, mesh: Mesh) {
+    pub fn add_loose(&mut self, paint: &Paint, mesh: &Mesh) {
         let kind = |mesh: &Mesh| {
             [mesh.triangles.is_empty(), mesh.lines.is_empty(), mesh.normals.is_empty(), mesh.uvs.is_empty()]
         };
         let is_flat = mesh.positions.array_windows().all(|[a, b]| a.z == b.z);
-        let found = self.open(&paint, is_flat).find_map(|content| match content {
-            Content::Loose(own) if kind(own) == kind(&mesh) => Some(own),
+        let found = self.open(paint, is_flat).find_map(|content| match content {
+            Content::Loose(own) if kind(own) == kind(mesh) => Some(own),
             _ => None,
         });
         match found {
-            Some(own) => own.append(&mesh),
-            None => self.0.push((paint, Content::Loose(mesh))),
+            Some(own) => own.append(mesh),
+            None => self.0.push((paint.clone(), Content::Loose(mesh.clone()))),
         }
     }
 

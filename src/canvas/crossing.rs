@@ -35,9 +35,6 @@ impl Side {
 
 /// Adds triangles that fill `face`, if it crosses itself, and says whether it does.
 pub fn fill_if_crossed(mesh: &mut Mesh, face: &[u32]) -> bool {
-    if face.len() < 4 {
-        return false;
-    }
     let sides = flattened(mesh, face);
     let mut levels = Vec::new();
     for (i, side) in sides.iter().enumerate() {

@@ -51,6 +51,7 @@ pub struct Canvas {
     world_from_eye: Affine3A,
     stack: MatrixStack,
     pen: Pen,
+    scratch: shape::Scratch,
     misuse: Option<Error>,
 }
 
@@ -78,6 +79,7 @@ impl Canvas {
             world_from_eye: Affine3A::IDENTITY,
             stack: MatrixStack::default(),
             pen: Pen::default(),
+            scratch: Default::default(),
             misuse: None,
         };
         if size.min_element() == 0 || size.max_element() > MAX_SIDE {

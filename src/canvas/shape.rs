@@ -5,7 +5,6 @@ use glam::{Vec2, Vec3};
 use super::draw::{EDGE_SHADE, edge_paint};
 use super::{Canvas, Shading, Style, crossing};
 use crate::frame::Paint;
-use crate::frame::geometry::facets;
 use crate::math::{Color, cofactors};
 use crate::mesh::{Mesh, polygon};
 
@@ -34,39 +33,70 @@ pub enum Mode {
     Polygon,
 }
 
-impl Mode {
-    /// The vertices of each point, line or face that `count` vertices make; none if some would be left over.
-    fn groups(self, count: u32) -> Option<Vec<Vec<u32>>> {
-        let (least, step) = match self {
-            Self::Points => (1, 1),
-            Self::Lines => (2, 2),
-            Self::LineStrip | Self::LineLoop => (2, 1),
-            Self::Triangles => (3, 3),
-            Self::TriangleStrip | Self::TriangleFan | Self::Polygon => (3, 1),
-            Self::Quads => (4, 4),
-            Self::QuadStrip => (4, 2),
+/// The points, lines or faces that a run of vertices makes.
+#[derive(Clone, Copy)]
+struct Groups {
+    mode: Mode,
+    count: u32,
+    /// How many vertices the first takes, and how many more each of the others.
+    least: u32,
+    step: u32,
+}
+
+impl Groups {
+    /// None if some vertices would be left over.
+    fn new(mode: Mode, count: u32) -> Option<Self> {
+        let (least, step) = match mode {
+            Mode::Points => (1, 1),
+            Mode::Lines => (2, 2),
+            Mode::LineStrip | Mode::LineLoop => (2, 1),
+            Mode::Triangles => (3, 3),
+            Mode::TriangleStrip | Mode::TriangleFan => (3, 1),
+            Mode::Quads => (4, 4),
+            Mode::QuadStrip => (4, 2),
+            Mode::Polygon => (count.max(3), 1),
         };
-        let last = count.checked_sub(least).filter(|last| last % step == 0)?;
-        let group = |i: u32| match self {
-            Self::TriangleStrip if i % 2 == 1 => vec![i + 1, i, i + 2],
-            Self::TriangleFan => vec![0, i + 1, i + 2],
-            Self::QuadStrip => vec![i, i + 1, i + 3, i + 2],
-            _ => (i..i + least).collect(),
-        };
-        let groups = (0..=last).step_by(step as usize).map(group);
-        Some(match self {
-            Self::Polygon => vec![(0..count).collect()],
-            Self::LineLoop => groups.chain([vec![count - 1, 0]]).collect(),
-            _ => groups.collect(),
-        })
+        (count.checked_sub(least)? % step == 0).then_some(Self { mode, count, least, step })
     }
+
+    /// Calls `group` with the vertices of each.
+    fn for_each(self, mut group: impl FnMut(&[u32])) {
+        for i in (0..=self.count - self.least).step_by(self.step as usize) {
+            match self.mode {
+                Mode::TriangleStrip if i % 2 == 1 => group(&[i + 1, i, i + 2]),
+                Mode::TriangleFan => group(&[0, i + 1, i + 2]),
+                Mode::QuadStrip => group(&[i, i + 1, i + 3, i + 2]),
+                Mode::Polygon => group(&Vec::from_iter(0..self.count)),
+                _ => group(&[i, i + 1, i + 2, i + 3][..self.least as usize]),
+            }
+        }
+        if self.mode == Mode::LineLoop {
+            group(&[self.count - 1, 0]);
+        }
+    }
+
+    /// Adds each line, or each side of each face.
+    fn add_sides(self, lines: &mut Vec<[u32; 2]>) {
+        self.for_each(|group| {
+            lines.extend(group.array_windows::<2>());
+            if let [first, _, .., last] = *group {
+                lines.push([last, first]);
+            }
+        });
+    }
+}
+
+/// What shapes are built in, kept from one to the next: allocating would take longer than all the rest of a small one.
+#[derive(Default)]
+pub(super) struct Scratch {
+    vertices: Mesh,
+    facets: Mesh,
 }
 
 /// A shape that is taking vertices. It is drawn when it is dropped, and the canvas can do nothing else until then.
 pub struct Shape<'a> {
     canvas: &'a mut Canvas,
     mode: Mode,
-    vertices: Mesh,
     normal: Vec3,
     uv: Vec2,
 }
@@ -86,7 +116,7 @@ impl Canvas {
     /// # Ok::<(), torno::Error>(())
     /// ```
     pub fn begin(&mut self, mode: Mode) -> Shape<'_> {
-        Shape { canvas: self, mode, vertices: Mesh::default(), normal: Vec3::ZERO, uv: Vec2::ZERO }
+        Shape { canvas: self, mode, normal: Vec3::ZERO, uv: Vec2::ZERO }
     }
 }
 
@@ -98,11 +128,12 @@ impl Shape<'_> {
 
     /// The same from a vector or an array.
     pub fn at(&mut self, position: impl Into<Vec3>) -> &mut Self {
-        self.vertices.positions.push(position.into());
-        self.vertices.normals.push(self.normal);
-        self.vertices.colors.push(Color::from(self.canvas.pen.tint).to_bytes());
-        if self.canvas.pen.material.texture.is_some() {
-            self.vertices.uvs.push(self.uv);
+        let Canvas { scratch: Scratch { vertices, .. }, pen, .. } = self.canvas;
+        vertices.positions.push(position.into());
+        vertices.normals.push(self.normal);
+        vertices.colors.push(Color::from(pen.tint).to_bytes());
+        if pen.material.texture.is_some() {
+            vertices.uvs.push(self.uv);
         }
         self
     }
@@ -127,21 +158,18 @@ impl Shape<'_> {
 
     /// Draws the shape now. Further vertices start another.
     pub fn end(&mut self) {
-        let mut vertices = std::mem::take(&mut self.vertices);
-        let count = vertices.positions.len();
-        match (self.mode.groups(count as u32), vertices.check()) {
+        let mut scratch = std::mem::take(&mut self.canvas.scratch);
+        let count = scratch.vertices.positions.len();
+        match (Groups::new(self.mode, count as u32), scratch.vertices.check()) {
             _ if count == 0 => {}
             (None, _) => {
                 _ = self.canvas.misused(format!("{count} vertices do not make whole shapes in `Mode::{:?}`", self.mode))
             }
             (_, Err(_)) => _ = self.canvas.misused("a vertex has a number that is not finite"),
-            (Some(groups), Ok(())) => {
-                if vertices.normals.contains(&Vec3::ZERO) {
-                    vertices.normals.clear();
-                }
-                self.canvas.add_shape(vertices, &groups);
-            }
+            (Some(groups), Ok(())) => self.canvas.add_shape(&mut scratch, groups),
         }
+        scratch.vertices.clear();
+        self.canvas.scratch = scratch;
     }
 }
 
@@ -152,35 +180,40 @@ impl Drop for Shape<'_> {
 }
 
 impl Canvas {
-    fn add_shape(&mut self, mut mesh: Mesh, groups: &[Vec<u32>]) {
+    fn add_shape(&mut self, Scratch { vertices: mesh, facets }: &mut Scratch, groups: Groups) {
+        if mesh.normals.contains(&Vec3::ZERO) {
+            mesh.normals.clear();
+        }
         let is_translucent = mesh.colors.iter().any(|color| color[3] < 255);
         let paint = Paint { without: None, ..self.paint(&self.pen.material, is_translucent) };
         let (lines, points) = (self.pen.line_width * self.density, self.pen.point_size * self.density);
-        match (groups[0].len(), self.pen.style) {
+        match (groups.least, self.pen.style) {
             (1, _) | (3.., Style::Points) => {
-                mesh.points = (0..mesh.positions.len() as u32).collect();
-                self.add_in_place(Paint { width: points, ..paint }, mesh);
+                mesh.points.extend(0..groups.count);
+                self.add_in_place(&Paint { width: points, ..paint }, mesh);
             }
             (2, _) | (_, Style::Wire) => {
-                self.add_in_place(Paint { width: lines, ..paint }, Mesh { lines: sides(groups), ..mesh })
+                groups.add_sides(&mut mesh.lines);
+                self.add_in_place(&Paint { width: lines, ..paint }, mesh)
             }
             (_, style) => {
-                let frame = (style == Style::Edges).then(|| Mesh { lines: sides(groups), ..mesh.clone() });
-                groups.iter().for_each(|face| fill(&mut mesh, face));
+                let frame = (style == Style::Edges).then(|| mesh.clone());
+                groups.for_each(|face| fill(mesh, face));
                 let is_faceted = mesh.normals.is_empty() || self.pen.shading == Shading::Flat;
-                self.add_in_place(paint.clone(), if is_faceted { facets(&mesh) } else { mesh });
+                self.add_in_place(&paint, if is_faceted { facets.set_to_facets(mesh) } else { mesh });
                 if let Some(mut frame) = frame {
                     let shaded =
                         |color: [u8; 4]| Color::from(Color::from_bytes(color).to_vec4() * EDGE_SHADE).to_bytes();
                     frame.colors.iter_mut().for_each(|color| *color = shaded(*color));
-                    self.add_in_place(edge_paint(paint, lines), frame);
+                    groups.add_sides(&mut frame.lines);
+                    self.add_in_place(&edge_paint(paint, lines), &mut frame);
                 }
             }
         }
     }
 
     /// Moves a mesh to the eye's space, where shapes under different matrices can share a draw.
-    fn add_in_place(&mut self, paint: Paint, mut mesh: Mesh) {
+    fn add_in_place(&mut self, paint: &Paint, mesh: &mut Mesh) {
         let matrix = self.eye_from_model();
         let sign = matrix.matrix3.determinant().signum();
         let normal_matrix = cofactors(matrix.matrix3) * sign;
@@ -195,15 +228,16 @@ impl Canvas {
     }
 }
 
-/// Each line, or each side of each face.
-fn sides(groups: &[Vec<u32>]) -> Vec<[u32; 2]> {
-    let closing = groups.iter().filter(|group| group.len() > 2).map(|face| [face[face.len() - 1], face[0]]);
-    groups.iter().flat_map(|group| group.array_windows().copied()).chain(closing).collect()
-}
-
 fn fill(mesh: &mut Mesh, face: &[u32]) {
-    if !crossing::fill_if_crossed(mesh, face) {
-        let corners: Vec<Vec3> = face.iter().map(|&vertex| mesh.positions[vertex as usize]).collect();
-        polygon::triangulate(&corners, |triangle| mesh.triangles.push(triangle.map(|corner| face[corner])));
+    match *face {
+        [a, b, c] => mesh.triangles.push([a, b, c]),
+        [a, b, c, d] if polygon::turns_one_way(&[a, b, c, d].map(|vertex| mesh.positions[vertex as usize])) => {
+            mesh.triangles.extend([[a, b, c], [a, c, d]])
+        }
+        _ if crossing::fill_if_crossed(mesh, face) => {}
+        _ => {
+            let corners: Vec<Vec3> = face.iter().map(|&vertex| mesh.positions[vertex as usize]).collect();
+            polygon::triangulate(&corners, |triangle| mesh.triangles.push(triangle.map(|corner| face[corner])));
+        }
     }
 }

@@ -172,7 +172,7 @@ impl Geometry {
             let of_page = |page: &Page| {
                 let mut smooth = Mesh::default();
                 page.clusters.iter().for_each(|cluster| self.copy_out(page, cluster, &mut smooth));
-                cluster::in_order(&facets(&smooth), Primitive::Triangles)
+                cluster::in_order(Mesh::default().set_to_facets(&smooth), Primitive::Triangles)
             };
             Self::of_pages(Primitive::Triangles, self.pages.par_iter().flat_map(of_page).collect())
         })
@@ -237,21 +237,4 @@ impl Geometry {
 fn cached(cell: &OnceLock<Arc<Geometry>>, make: impl FnOnce() -> Arc<Geometry>) -> Arc<Geometry> {
     let made = cell.get().cloned().unwrap_or_else(make);
     cell.get_or_init(|| made).clone()
-}
-
-/// A mesh's triangles, each on three vertices of its own with the face's normal.
-pub fn facets(mesh: &Mesh) -> Mesh {
-    fn spread<T: Copy>(values: &[T], mesh: &Mesh) -> Vec<T> {
-        mesh.triangles.as_flattened().iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
-    }
-    let normal =
-        |&triangle: &[u32; 3]| crate::mesh::polygon::area_vector(&mesh.corners(triangle)).normalize_or_zero().as_vec3();
-    Mesh {
-        positions: spread(&mesh.positions, mesh),
-        normals: mesh.triangles.iter().flat_map(|triangle| [normal(triangle); 3]).collect(),
-        colors: spread(&mesh.colors, mesh),
-        uvs: spread(&mesh.uvs, mesh),
-        triangles: (0..mesh.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect(),
-        ..Mesh::default()
-    }
 }

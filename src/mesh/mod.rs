@@ -76,6 +76,35 @@ impl Mesh {
         self.points.extend(other.points.iter().copied().map(shift));
     }
 
+    /// Empties it, and keeps its room.
+    pub(crate) fn clear(&mut self) {
+        self.positions.clear();
+        self.normals.clear();
+        self.colors.clear();
+        self.uvs.clear();
+        self.triangles.clear();
+        self.lines.clear();
+        self.points.clear();
+    }
+
+    /// Becomes another mesh's triangles, each on three vertices of its own with the face's normal.
+    pub(crate) fn set_to_facets(&mut self, other: &Self) -> &mut Self {
+        fn spread<T: Copy>(to: &mut Vec<T>, values: &[T], corners: &[u32]) {
+            if !values.is_empty() {
+                to.extend(corners.iter().map(|&vertex| values[vertex as usize]));
+            }
+        }
+        self.clear();
+        let corners = other.triangles.as_flattened();
+        spread(&mut self.positions, &other.positions, corners);
+        spread(&mut self.colors, &other.colors, corners);
+        spread(&mut self.uvs, &other.uvs, corners);
+        let normal = |corners: &[Vec3; 3]| [polygon::area_vector(corners).normalize_or_zero().as_vec3(); 3];
+        self.normals.extend(self.positions.as_chunks().0.iter().flat_map(normal));
+        self.triangles.extend((0..other.triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
+        self
+    }
+
     /// Checks what the rest of torno relies on: lengths that agree, finite numbers, and indices in range.
     pub fn check(&self) -> Result<()> {
         let count = self.positions.len();

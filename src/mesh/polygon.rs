@@ -9,6 +9,16 @@ pub fn area_vector(corners: &[Vec3]) -> DVec3 {
     corners.windows(2).map(|side| from_first(side[0]).cross(from_first(side[1]))).sum()
 }
 
+/// Whether it bends the same way at every corner, as a convex polygon does, and of five corners or more, a star.
+pub fn turns_one_way(corners: &[Vec3]) -> bool {
+    let (normal, count) = (area_vector(corners), corners.len());
+    (0..count).all(|i| turn([i, (i + 1) % count, (i + 2) % count].map(|corner| corners[corner]), normal) > 0.0)
+}
+
+fn turn(corners: [Vec3; 3], normal: DVec3) -> f64 {
+    area_vector(&corners).dot(normal)
+}
+
 /// Calls `triangle` with the indices into `corners` of each triangle of a polygon, convex or not.
 ///
 /// The triangles wind as the polygon does. Corners that lie along a side are kept, so that neighbours still meet.
@@ -18,11 +28,10 @@ pub fn triangulate(corners: &[Vec3], mut triangle: impl FnMut([usize; 3])) {
         return;
     }
     let normal = area_vector(corners);
-    let at = |corner: usize| corners[corner % count].as_dvec3();
-    let turn = |[a, b, c]: [usize; 3]| (at(b) - at(a)).cross(at(c) - at(a)).dot(normal);
-    if count == 3 || normal == DVec3::ZERO || (0..count).all(|i| turn([i, i + 1, i + 2]) > 0.0) {
+    if count == 3 || normal == DVec3::ZERO || turns_one_way(corners) {
         return (2..count).for_each(|i| triangle([0, i - 1, i]));
     }
+    let turn = |triangle: [usize; 3]| turn(triangle.map(|corner| corners[corner]), normal);
     if count == 4 {
         let split = if turn([0, 1, 2]) > 0.0 && turn([0, 2, 3]) > 0.0 {
             [[0, 1, 2], [0, 2, 3]]
@@ -34,7 +43,7 @@ pub fn triangulate(corners: &[Vec3], mut triangle: impl FnMut([usize; 3])) {
 
     // Dropping the normal's longest axis keeps the coordinates exact.
     let dropped = normal.abs().max_position();
-    let flat = (0..count).map(|i| [at(i)[(dropped + 1) % 3], at(i)[(dropped + 2) % 3]]);
+    let flat = corners.iter().map(|corner| [1, 2].map(|step| f64::from(corner[(dropped + step) % 3])));
     let mut indices = Vec::<usize>::new();
     earcut::Earcut::new().earcut(flat, &[], &mut indices);
     let mut pending: Vec<[usize; 3]> = indices.as_chunks().0.to_vec();
