@@ -280,3 +280,27 @@ pub fn draw_background(canvas: &mut Canvas, look: &Look) -> Color {
         _ => Color::hex(0x2b3140),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Renderer;
+
+    #[test]
+    fn a_stage_for_one_look_draws_as_one_that_keeps_its_mesh() {
+        let suzanne = Model { origin: DVec3::splat(4096.5), up: Up::Z, ..Model::suzanne().unwrap() };
+        let positions = suzanne.mesh.positions.clone();
+        let cloud = Mesh { points: (0..positions.len() as u32).collect(), positions, ..Mesh::default() };
+        for model in [suzanne, Model::new(cloud, Up::Y)] {
+            for options in ["", "--style points", "--show flaws,grid", "--section x>0"] {
+                let look = crate::cli::parse_job(&format!("torno {options}")).look;
+                let [lean, whole] = [Stage::for_look(model.clone(), &look), Stage::new(model.clone())].map(|stage| {
+                    let stage = stage.unwrap();
+                    let frame = stage.picture(Canvas::new(320, 320), &look, &stage.camera(&look, 1.0).unwrap());
+                    Renderer::default().render(&frame.unwrap()).unwrap()
+                });
+                assert!(lean.pixels() == whole.pixels(), "{options}");
+            }
+        }
+    }
+}
