@@ -1,6 +1,5 @@
 //! Indexed geometry, with its normals, topology and measures.
 
-mod creases;
 pub(crate) mod normals;
 pub(crate) mod polygon;
 pub(crate) mod reindex;
