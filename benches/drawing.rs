@@ -120,6 +120,11 @@ fn main() {
             })
         };
         row(&format!("{count} triangles, one by one"), time(triangles), &triangles(), &mut renderers);
+        // Every vertex is on a crease, which is the most work for the normals.
+        let mut model = boxes().to_model();
+        model.mesh.normals.clear();
+        let (making, joined) = (time(|| Drawable::new(&model)), Drawable::new(&model).unwrap());
+        row(&format!("{count} boxes as one mesh"), making, &frame(|canvas| canvas.draw(&joined)), &mut renderers);
     }
     for steps in [316, 1000] {
         let mut model = Model::new(shapes::sphere(1.0, steps), Default::default());

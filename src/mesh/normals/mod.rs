@@ -134,6 +134,25 @@ mod tests {
     }
 
     #[test]
+    fn a_long_row_of_rods_and_balls_has_flat_ends_and_round_sides() {
+        let mut row = Mesh::default();
+        for shape in [crate::shapes::cylinder(1.0, 3.0, 24), crate::shapes::sphere(1.0, 24)].iter().cycle().take(200) {
+            row.positions.iter_mut().for_each(|position| position.y += 4.0);
+            row.append(shape);
+        }
+        let is_right = |[normal, position, face]: &[Vec3; 3]| {
+            let from_middle = position - Vec3::Y * 4.0 * (position.y / 4.0).round();
+            let wanted = match from_middle.y.abs() > 1.4 {
+                true if face.y.abs() > 0.9 => *face,
+                true => position.with_y(0.0),
+                false => from_middle,
+            };
+            normal.abs_diff_eq(wanted, 0.04)
+        };
+        assert_eq!(corners(&bare(row)).into_iter().find(|corner| !is_right(corner)), None);
+    }
+
+    #[test]
     fn a_sphere_is_smooth_even_as_loose_triangles() {
         let ball = bare(crate::shapes::sphere(1.0, 32));
         let loose: Vec<Vec3> = ball.triangles.iter().flat_map(|&triangle| ball.corners(triangle)).collect();

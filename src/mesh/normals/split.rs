@@ -43,7 +43,8 @@ pub fn split(mesh: &Mesh, surface: &Surface, fans: &Fans, creases: &Creases) -> 
 /// Room to work on the corners round one vertex.
 #[derive(Default)]
 struct Fan {
-    faces: Vec<Vec3>,
+    /// Each one's unit normal, and its angle at the vertex.
+    faces: Vec<(Vec3, f32)>,
     /// The vertex at the far end of each side, and below it the place of the side's face.
     sides: Vec<u64>,
     sums: Vec<Vec3>,
@@ -55,19 +56,19 @@ impl Fan {
     /// Groups the corners where no crease divides them, and gives each its group's normal, group by group.
     fn normals(&mut self, surface: &Surface, corners: &[u32], creases: &Creases) -> impl Iterator<Item = (u32, Vec3)> {
         let Self { faces, sides, sums, grouped } = self;
-        let neighbours = |corner: u32| [ends(surface.triangles, corner)[1], apex(surface.triangles, corner)];
         faces.clear();
         sides.clear();
         for (&corner, place) in corners.iter().zip(0..) {
-            faces.push(surface.area_vector(surface.triangles[corner as usize / 3]).normalize_or_zero());
-            sides.extend(neighbours(corner).map(|end| u64::from(end) << 32 | place));
+            let ([from, to], apex) = (ends(surface.triangles, corner), apex(surface.triangles, corner));
+            faces.push(surface.normal_and_angle([from, to, apex]));
+            sides.extend([u64::from(to) << 32 | place, u64::from(apex) << 32 | place]);
         }
         // This brings together the faces that share a side.
         sides.sort_unstable();
         let mut sets = Sets::new(corners.len());
         for &[side, next] in sides.array_windows() {
             let (a, b) = (side as u32, next as u32);
-            if side >> 32 == next >> 32 && !creases.is_sharp(faces[a as usize], faces[b as usize]) {
+            if side >> 32 == next >> 32 && !creases.is_sharp(faces[a as usize].0, faces[b as usize].0) {
                 sets.join(a, b);
             }
         }
@@ -80,12 +81,7 @@ impl Fan {
         }
         sums.clear();
         sums.resize(grouped.len(), Vec3::ZERO);
-        for (&(group, corner), face) in grouped.iter().zip(faces) {
-            let at = |vertex: u32| surface.positions[vertex as usize];
-            let here = at(ends(surface.triangles, corner)[0]);
-            let [a, b] = neighbours(corner).map(|end| (at(end) - here) * surface.scale);
-            sums[group as usize] += *face * a.cross(b).length().atan2(a.dot(b));
-        }
+        grouped.iter().zip(&*faces).for_each(|(&(group, _), (normal, angle))| sums[group as usize] += normal * angle);
         grouped.sort_unstable();
         grouped.iter().map(|&(group, corner)| (corner, sums[group as usize].normalize_or_zero()))
     }

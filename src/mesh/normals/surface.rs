@@ -40,6 +40,15 @@ impl Surface<'_> {
         ((b - a) * self.scale).cross((c - a) * self.scale)
     }
 
+    /// A face's unit normal, and its angle at its first corner, measured as for the smooth normals.
+    #[inline]
+    pub fn normal_and_angle(&self, [here, a, b]: [u32; 3]) -> (Vec3, f32) {
+        let side = |end: u32| (self.positions[end as usize] - self.positions[here as usize]) * self.scale;
+        let (normal, cosine) = (side(a).cross(side(b)), side(a).dot(side(b)));
+        let span = (cosine.abs() + normal.length()).max(f32::MIN_POSITIVE);
+        (normal.normalize_or_zero(), (span - cosine) / span)
+    }
+
     pub fn smooth_normals(&self) -> Vec<I16Vec3> {
         let sums: Vec<AtomicI64> = self.positions.par_iter().with_min_len(1 << 16).map(|_| AtomicI64::new(0)).collect();
         let add = |task| with_simd!(simd => self.add_face_normals(simd, task, &sums));
