@@ -43,7 +43,7 @@ pub fn default_material() -> Material {
 }
 
 pub struct Stage {
-    /// Its mesh is empty in a stage that is made for one look.
+    /// A stage that is made for one look keeps only what that look needs of it.
     pub model: Arc<Model>,
     pub drawable: Drawable,
     /// Measured from the model's origin, as everything here is.

@@ -1,7 +1,7 @@
 //! Normals for a mesh that lacks them: smooth across gentle edges and split along creases.
 //!
 //! A vertex's normal is the mean of its faces', weighted by their angles there (Thürmer and Wüthrich, 1998), so it
-//! does not depend on how a surface was cut into triangles.
+//! hardly depends on how a surface was cut into triangles.
 
 mod creases;
 mod split;
@@ -169,6 +169,34 @@ mod tests {
         crate::edit::Edit::Cut("y>0.6".parse().unwrap()).apply(&mut ball, &Default::default()).unwrap();
         let on_cap: Vec<_> = corners(&bare(ball.mesh)).into_iter().filter(|[.., face]| *face == Vec3::Y).collect();
         assert!(on_cap.len() > 100 && on_cap.iter().all(|[normal, ..]| normal.abs_diff_eq(Vec3::Y, 1e-3)));
+    }
+
+    #[test]
+    fn slivers_weigh_about_as_much_as_the_face_that_they_make_up() {
+        let bent = Vec3::new(-0.866, 0.0, 0.5);
+        let fan = (0..=30).map(|i| glam::Vec2::from_angle((3.0 * i as f32).to_radians()).extend(0.0));
+        let triangles = (2..32).map(|i| [0, i, i + 1]).chain([[0, 32, 1]]).collect();
+        let mesh = Mesh::new([Vec3::ZERO, bent].into_iter().chain(fan).collect(), triangles);
+        let halfway = (Vec3::Z + Vec3::Y.cross(bent)).normalize();
+        assert!(corners(&mesh)[0][0].angle_between(halfway).to_degrees() < 1.0);
+    }
+
+    #[test]
+    fn back_faces_and_collapsed_ones_leave_a_sphere_smooth() {
+        let ball = bare(crate::shapes::sphere(1.0, 32));
+        let triangles = ball.triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b], [a, a, b]]).collect();
+        let found = corners(&Mesh::new(ball.positions, triangles));
+        let is_round =
+            |[normal, position, face]: &[Vec3; 3]| normal.abs_diff_eq(position * position.dot(*face).signum(), 0.02);
+        assert!(found.iter().filter(|[.., face]| face.is_finite()).all(is_round));
+    }
+
+    #[test]
+    fn any_number_of_copies_of_a_face_have_its_normal() {
+        for copies in 1..200 {
+            let stack = Mesh::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]; copies]);
+            assert!(corners(&stack).iter().all(|[normal, ..]| normal.abs_diff_eq(Vec3::Z, 1e-3)), "{copies}");
+        }
     }
 
     #[test]

@@ -4,11 +4,13 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::creases::Creases;
-use super::surface::Surface;
+use super::surface::{MOST_ANGLE, Surface};
 use crate::mesh::Mesh;
 use crate::mesh::topology::{Fans, Sets, apex, ends};
 
 const FANS_A_TASK: usize = 1 << 10;
+/// How many others each face on an edge is compared with: enough to see past back faces and collapsed ones.
+const COMPARED: usize = 4;
 
 /// Extra vertices, and the corners that move to them.
 #[derive(Default)]
@@ -66,17 +68,20 @@ impl Fan {
         // This brings together the faces that share a side.
         sides.sort_unstable();
         let mut sets = Sets::new(corners.len());
-        for &[side, next] in sides.array_windows() {
-            let (a, b) = (side as u32, next as u32);
-            if side >> 32 == next >> 32 && !creases.is_sharp(faces[a as usize].0, faces[b as usize].0) {
-                sets.join(a, b);
+        for (i, &side) in sides.iter().enumerate() {
+            for &next in sides[i + 1..].iter().take(COMPARED).take_while(|&&next| next >> 32 == side >> 32) {
+                let (a, b) = (side as u32, next as u32);
+                if !creases.is_sharp(faces[a as usize].0, faces[b as usize].0) {
+                    sets.join(a, b);
+                }
             }
         }
 
         grouped.clear();
         grouped.extend(corners.iter().zip(0..).map(|(&corner, place)| (sets.find(place), corner)));
         // With one group, the smooth normal stands.
-        if corners.len() > 2 && grouped.iter().all(|&(group, _)| group == 0) {
+        let is_one_group = corners.len() > 2 && grouped.iter().all(|&(group, _)| group == 0);
+        if is_one_group && faces.iter().map(|(_, angle)| angle).sum::<f32>() < MOST_ANGLE {
             grouped.clear();
         }
         sums.clear();

@@ -1,5 +1,6 @@
 //! The smooth normal at each vertex, and the vertices where it may not do.
 
+use std::ops::{Add, Mul};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI64, AtomicU64};
 
@@ -15,6 +16,8 @@ use crate::mesh::topology::Fans;
 /// Sums are kept as three 21-bit fields of one integer: threads add to them in any order and get the same answer.
 const FIELD: u32 = 21;
 pub const UNIT: f32 = 32766.0;
+/// The angle round a vertex, in quarter turns, that a field has room for. Only faces stacked on each other pass it.
+pub const MOST_ANGLE: f32 = (1 << (FIELD - 1)) as f32 / UNIT - 1.0;
 const CACHED_SUMS: usize = 512;
 const TRIANGLES_A_TASK: usize = 1 << 11;
 
@@ -40,13 +43,13 @@ impl Surface<'_> {
         ((b - a) * self.scale).cross((c - a) * self.scale)
     }
 
-    /// A face's unit normal, and its angle at its first corner, measured as for the smooth normals.
+    /// A face's unit normal, and its angle at its first corner in quarter turns.
     #[inline]
     pub fn normal_and_angle(&self, [here, a, b]: [u32; 3]) -> (Vec3, f32) {
         let side = |end: u32| (self.positions[end as usize] - self.positions[here as usize]) * self.scale;
         let (normal, cosine) = (side(a).cross(side(b)), side(a).dot(side(b)));
-        let span = (cosine.abs() + normal.length()).max(f32::MIN_POSITIVE);
-        (normal.normalize_or_zero(), (span - cosine) / span)
+        let share = cosine / (cosine.abs() + normal.length()).max(f32::MIN_POSITIVE);
+        (normal.normalize_or_zero(), quarter_turns(share, share.abs()))
     }
 
     pub fn smooth_normals(&self) -> Vec<I16Vec3> {
@@ -76,10 +79,9 @@ impl Surface<'_> {
             let sine = normal.dot(normal).max(f32::MIN_POSITIVE).sqrt();
             let mut shares = [[0; LANES]; 3];
             for place in 0..3 {
-                // Within 4 degrees of the angle, in quarter turns, and exact for a right angle however it is split.
                 let cosine = -sides[place].dot(sides[(place + 2) % 3]);
-                let span = cosine.abs() + sine;
-                let weighted = normal * ((span - cosine) / span * (UNIT / sine));
+                let share = cosine / (cosine.abs() + sine);
+                let weighted = normal * (quarter_turns(share, share.abs()) * (UNIT / sine));
                 let x: i32x8<S> = weighted.x.round_ties_even().to_int();
                 let y: i32x8<S> = weighted.y.round_ties_even().to_int();
                 let z: i32x8<S> = weighted.z.round_ties_even().to_int();
@@ -151,6 +153,13 @@ impl Surface<'_> {
             }
         }
     }
+}
+
+/// An angle to about half a degree, from `cos / (|cos| + sin)` and the size of that: a cubic in place of an arctangent.
+#[inline(always)]
+fn quarter_turns<T: Copy + Mul<Output = T> + Mul<f32, Output = T> + Add<f32, Output = T>>(share: T, size: T) -> T {
+    const BEND: f32 = 0.4375;
+    share * ((size * (2.0 * BEND) + -3.0 * BEND) * size + (BEND - 1.0)) + 1.0
 }
 
 /// The values at the corners of each eight triangles. In a loop of their own, the cache misses overlap.
