@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use torno::glam::{Vec3, vec3};
+use torno::glam::{Quat, Vec3, vec3};
 use torno::math::Color;
 use torno::model::report::Report;
 use torno::model::{Material, Model};
@@ -93,6 +93,46 @@ fn flat_holes_stay_flat_and_keep_their_islands() {
         let mended = repaired(&holed);
         assert_near(solid_volume(&mended), solid_volume(whole), 1e-6);
         assert_near(area(&mended), area(whole), 1e-6);
+    }
+}
+
+#[test]
+fn a_hole_through_the_edges_or_corners_of_a_box_is_mended_exactly() {
+    for_seeds(60, |random| {
+        let (size, steps) = (1.5 + 0.5 * random.vector(), 8 + random.below(20));
+        let mut center = random.vector().abs() * size;
+        (center.x, center.y) = (0.0, size.y);
+        let (radius, turn) = (random.between(0.2, 0.45), Quat::from_scaled_axis(random.vector() * 3.0));
+        let whole = block(Vec3::ZERO, size, steps);
+        let mended = repaired(&mapped(&without(&whole, |middle| middle.distance(center) < radius), |at| turn * at));
+        assert_near(solid_volume(&mended), solid_volume(&whole), 1e-6);
+        assert_near(area(&mended), area(&whole), 1e-6);
+    });
+}
+
+#[test]
+fn a_hole_through_the_lip_of_a_pipe_gets_both_its_edges_back() {
+    let wall = |radius: f32| (0..=20).map(move |i| (radius, 0.1 * i as f32));
+    let profile: Vec<_> = wall(2.0).chain([(1.8, 2.0)]).chain(wall(1.6).rev()).chain([(2.0, 0.0)]).collect();
+    let pipe = turned(&profile, 96);
+    for_seeds(12, |random| {
+        let center = Quat::from_rotation_z(random.between(0.0, TAU)) * vec3(1.8, 0.0, 2.0);
+        let radius = random.between(0.4, 0.8);
+        let mended = repaired(&painted(without(&pipe, |middle| middle.distance(center) < radius)));
+        assert_near(solid_volume(&mended), solid_volume(&pipe), 1e-3);
+        let lip = |model: &Model| area(&without(model, |middle| middle.z < 1.9999));
+        assert_near(lip(&mended), lip(&pipe), 1e-3);
+        assert!(keeps_paint(&mended, 12));
+    });
+}
+
+#[test]
+fn the_ridges_of_a_tapering_vase_are_not_carried_on_over_its_mouth() {
+    for (sides, belly) in [(4, 0.0), (4, 0.1), (6, 0.1), (7, 0.02)] {
+        let wall = (0..=20).map(|i| 0.1 * i as f32).map(|z| (1.5 - 0.2 * z - belly * z * z, z));
+        let vase = turned(&[(0.0, 0.0)].into_iter().chain(wall).collect::<Vec<_>>(), sides);
+        let wavy = mapped(&vase, |at| at.with_z(at.z * (1.0 + 0.02 * at.x * at.x)));
+        assert!(repaired(&wavy).mesh.bounds().max.z <= wavy.mesh.bounds().max.z + 1e-4);
     }
 }
 

@@ -15,14 +15,19 @@ const MOST_STEPS: usize = 2000;
 
 /// Moves a patch's new points.
 pub(super) fn fair(patch: &mut Patch) {
-    let fixed = patch.vertices.len();
-    if fixed == patch.points.len() {
+    if patch.fixed == patch.points.len() {
         return;
     }
     let normal = |&triangle: &[u32; 3]| area_normal(patch.corners(triangle));
     let direction = patch.triangles.iter().map(normal).sum::<DVec3>().normalize_or_zero();
-    let lean: f64 = patch.collar.iter().map(|face| normal(face).normalize_or_zero().dot(direction)).sum();
-    let energy = Energy::new(patch, lean > STEEPEST * patch.collar.len() as f64);
+    // The curve is not carried on over a sharp edge.
+    let mut is_smooth = vec![false; patch.points.len()];
+    for point in patch.triangles.as_flattened().iter().map(|&point| point as usize) {
+        is_smooth[point] = patch.creases.get(point).is_none_or(|&creases| creases == 0);
+    }
+    let collar = patch.collar.iter().filter(|face| face.iter().any(|&point| is_smooth[point as usize]));
+    let lean: f64 = collar.map(|face| normal(face).normalize_or_zero().dot(direction) - STEEPEST).sum();
+    let energy = Energy::new(patch, (lean > 0.0).then_some(&is_smooth));
 
     // Lengths are taken from a point of the patch, so that its place in the world costs no digits.
     let origin = patch.points[0];
@@ -37,14 +42,15 @@ pub(super) fn fair(patch: &mut Patch) {
 struct Energy {
     /// The cotangent Laplacian, as a weight for each edge.
     edges: Vec<(usize, usize, f64)>,
-    /// For a plate, one over the area of each of the patch's points; zero for those beyond the rim.
+    /// For a plate, one over the area of each of the patch's points; zero beyond the rim and on sharp edges.
     stiffness: Option<Vec<f64>>,
     /// The points before this one do not move.
     fixed: usize,
 }
 
 impl Energy {
-    fn new(patch: &Patch, is_plate: bool) -> Self {
+    /// A plate that is stiff at these points, or with none, a membrane.
+    fn new(patch: &Patch, is_stiff: Option<&[bool]>) -> Self {
         let (mut halves, mut areas) = (Vec::new(), vec![0.0; patch.points.len()]);
         for &triangle in patch.triangles.iter().chain(&patch.collar) {
             let corners = patch.corners(triangle);
@@ -59,11 +65,9 @@ impl Energy {
         halves.sort_by_key(|&(a, b, _)| (a, b));
         let whole = |same: &[(usize, usize, f64)]| (same[0].0, same[0].1, same.iter().map(|half| half.2).sum());
         let edges = halves.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(whole).collect();
-        let mut stiffness = vec![0.0; areas.len()];
-        for point in patch.triangles.as_flattened().iter().map(|&point| point as usize).filter(|&i| areas[i] > 0.0) {
-            stiffness[point] = 1.0 / areas[point];
-        }
-        Self { edges, stiffness: is_plate.then_some(stiffness), fixed: patch.vertices.len() }
+        let of_point = |(&is_stiff, area): (&bool, f64)| if is_stiff && area > 0.0 { 1.0 / area } else { 0.0 };
+        let stiffness = is_stiff.map(|is_stiff| is_stiff.iter().zip(areas).map(of_point).collect());
+        Self { edges, stiffness, fixed: patch.fixed }
     }
 
     fn laplacian(&self, values: &[DVec3]) -> Vec<DVec3> {

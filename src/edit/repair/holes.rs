@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::patch::Patch;
-use super::{fair, span};
+use super::{creases, fair, span};
 use crate::Progress;
 use crate::edit::cap;
 use crate::edit::surface::Surface;
@@ -33,9 +33,14 @@ impl Rim {
     fn new(surface: &Surface, sides: Vec<u32>, precision: f64) -> Self {
         let points: Vec<_> =
             sides.iter().map(|&side| surface.positions[ends(&surface.triangles, side)[1] as usize]).collect();
+        Self { sides, ..Self::through(points, precision) }
+    }
+
+    /// One with no sides, for a piece of a hole.
+    fn through(points: Vec<Vec3>, precision: f64) -> Self {
         let (normal, area) = area_vector(&points).normalize_and_length();
         let tolerance = 1e-4 * area.sqrt() + 4.0 * precision;
-        let mut rim = Self { sides, points, area, normal, tolerance, is_flat: false };
+        let mut rim = Self { sides: Vec::new(), points, area, normal, tolerance, is_flat: false };
         rim.is_flat = area > 0.0 && rim.is_level_with(&rim);
         rim
     }
@@ -59,7 +64,7 @@ impl Rim {
     }
 }
 
-/// A patch for each hole of a surface whose shells are each wound one way.
+/// Patches for the holes of a surface whose shells are each wound one way. Those of one hole meet when welded.
 pub(super) fn patches(surface: &Surface, edges: &Edges, shells: &Shells, progress: &Progress) -> Vec<Patch> {
     let precision = f64::from(surface.precision());
     let rims: Vec<Rim> =
@@ -69,24 +74,43 @@ pub(super) fn patches(surface: &Surface, edges: &Edges, shells: &Shells, progres
     let plan = |hole: &Vec<&Rim>| {
         let sides: Vec<&[u32]> = hole.iter().map(|rim| &rim.sides[..]).collect();
         let (mut patch, outlines) = Patch::new(surface, edges, shells.of_side(sides[0][0]), &sides);
-        let outer = hole[0];
-        let mut triangles = None;
-        if outer.is_flat || (outer.sides.len() > span::MOST_CORNERS && outer.area > 0.0) {
-            let flat: Vec<DVec2> = patch.points.iter().map(|&point| outer.flatten(point)).collect();
-            let filled = cap::fill(&flat, &outlines, precision);
-            // A rim that crosses itself in this view gives triangles that overlap.
-            let covered: f64 = filled.iter().map(|&ear| area_normal(patch.corners(ear)).dot(outer.normal).abs()).sum();
-            triangles = (outer.is_flat || covered < 1.02 * outer.area).then_some(filled);
-        }
-        let triangles = triangles.unwrap_or_else(|| span::span(&patch, &outlines[0]));
-        patch.refine(triangles);
-        if !outer.is_flat {
-            fair::fair(&mut patch);
-        }
+        let patches = if hole[0].is_flat {
+            vec![filled(patch, hole[0], &outlines, precision)]
+        } else {
+            let pieces = creases::pieces(surface, edges, sides[0], &outlines[0], &mut patch);
+            let of_piece = |(i, (mut patch, piece)): (usize, (Patch, Vec<u32>))| {
+                patch.rims = usize::from(i == 0);
+                let points = piece.iter().map(|&point| patch.points[point as usize].as_vec3()).collect();
+                filled(patch, &Rim::through(points, precision), &[piece], precision)
+            };
+            std::iter::repeat_n(patch, pieces.len()).zip(pieces).enumerate().map(of_piece).collect()
+        };
         progress.advance(sides.iter().map(|sides| sides.len() as u64).sum());
-        patch
+        patches
     };
-    holes.par_iter().map(plan).collect()
+    holes.par_iter().flat_map_iter(plan).collect()
+}
+
+/// A patch with faces within these outlines, the first of which is `outer`.
+fn filled(mut patch: Patch, outer: &Rim, outlines: &[Vec<u32>], precision: f64) -> Patch {
+    let mut triangles = None;
+    if outer.is_flat || (outer.points.len() > span::MOST_CORNERS && outer.area > 0.0) {
+        let flat: Vec<DVec2> = patch.points.iter().map(|&point| outer.flatten(point)).collect();
+        let filled = cap::fill(&flat, outlines, precision);
+        // A rim that crosses itself in this view gives triangles that overlap.
+        let covered: f64 = filled.iter().map(|&ear| area_normal(patch.corners(ear)).dot(outer.normal).abs()).sum();
+        triangles = (outer.is_flat || covered < 1.02 * outer.area).then_some(filled);
+    }
+    let triangles = triangles.unwrap_or_else(|| span::span(&patch, &outlines[0]));
+    if outer.is_flat {
+        // The chords of a curved edge lie in its flat side.
+        patch.creases.fill(0);
+    }
+    patch.refine(triangles);
+    if !outer.is_flat {
+        fair::fair(&mut patch);
+    }
+    patch
 }
 
 /// The loops of open sides, none of which passes a vertex twice.

@@ -4,6 +4,7 @@
 //! all kept, and a step touches only what is flawed.
 
 mod cracks;
+mod creases;
 mod faces;
 mod fair;
 mod holes;

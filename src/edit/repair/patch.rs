@@ -10,8 +10,8 @@ use crate::mesh::topology::{Edges, Fans, apex, area_normal, ends};
 /// How fast faces grow away from the rim. It keeps a patch's count in proportion to its rim, and not to the square.
 const GROWTH: f64 = 0.08;
 
-/// Its points are the mesh's vertices on and beside the rim, then the new ones.
-#[derive(Default)]
+/// Its points are the mesh's vertices on and beside the rim, then those along rebuilt sharp edges, then the rest.
+#[derive(Clone, Default)]
 pub(super) struct Patch {
     pub points: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
@@ -19,6 +19,10 @@ pub(super) struct Patch {
     pub collar: Vec<[u32; 3]>,
     /// The mesh's vertex for each of the first points.
     pub vertices: Vec<u32>,
+    /// The points before this one do not move.
+    pub fixed: usize,
+    /// For each of those, a bit for each rebuilt sharp edge that it lies on.
+    pub creases: Vec<u64>,
     /// The shell that it closes, and how many rims it has.
     pub shell: usize,
     pub rims: usize,
@@ -56,6 +60,7 @@ impl Patch {
         patch.collar_faces =
             (0..3 * collar.len() as u32).map(|side| (ends(&patch.collar, side), side as usize / 3)).collect();
 
+        patch.creases = vec![0; patch.points.len()];
         patch.spacing = vec![0.0; patch.points.len()];
         let mut crosses_seam = false;
         for &side in &sides {
@@ -87,13 +92,26 @@ impl Patch {
         self.collar_faces.get(&[to, from]).map_or(DVec3::ZERO, |&face| self.unit_normal(self.collar[face]))
     }
 
-    pub fn mesh_has_edge(&self, a: u32, b: u32) -> bool {
-        (a.max(b) as usize) < self.vertices.len()
-            && [[a, b], [b, a]].iter().any(|edge| self.collar_faces.contains_key(edge))
+    /// Whether the mesh has this edge, or the piece across a rebuilt sharp edge may have.
+    pub fn is_taken(&self, a: u32, b: u32) -> bool {
+        (a.max(b) as usize) < self.creases.len()
+            && (self.creases[a as usize] & self.creases[b as usize] != 0
+                || [[a, b], [b, a]].iter().any(|edge| self.collar_faces.contains_key(edge)))
+    }
+
+    /// Adds a point that will not move, with the look that there is a share of the way between two others.
+    pub fn add_between(&mut self, ends: [u32; 2], share: f64, at: DVec3) -> u32 {
+        let [from, to] = ends.map(|point| point as usize);
+        self.points.push(at);
+        self.creases.push(0);
+        self.spacing.push(self.spacing[from] + (self.spacing[to] - self.spacing[from]) * share);
+        self.looks.push(self.looks[from].lerp(self.looks[to], share as f32));
+        self.points.len() as u32 - 1
     }
 
     /// Takes triangles that span the rims, and splits and flips them until they are round and small enough.
     pub fn refine(&mut self, triangles: Vec<[u32; 3]>) {
+        self.fixed = self.points.len();
         triangles.into_iter().for_each(|triangle| self.set(self.triangles.len(), triangle));
         self.flip_all();
         for _ in 0..40 {
@@ -173,8 +191,8 @@ impl Patch {
         let ((cos_c, sin_c), (cos_d, sin_d)) = (angle(c), angle(d));
         let is_over_half_turn = cos_c * sin_d + sin_c * cos_d < -1e-6 * sin_c * sin_d;
         // An edge that the mesh has too, as across a tooth of the rim, would have four faces.
-        let is_taken = self.mesh_has_edge(a, b);
-        if !(is_over_half_turn || is_taken) || c == d || self.sides.contains_key(&[c, d]) || self.mesh_has_edge(c, d) {
+        let is_taken = self.is_taken(a, b);
+        if !(is_over_half_turn || is_taken) || c == d || self.sides.contains_key(&[c, d]) || self.is_taken(c, d) {
             return false;
         }
         let before = self.unit_normal([a, b, c]).dot(self.unit_normal([b, a, d]));
@@ -185,9 +203,7 @@ impl Patch {
     /// Moves each new point to the middle of its neighbours, unless that would turn a face over.
     fn spread(&mut self) {
         let fans = Fans::of(&self.triangles, self.points.len());
-        for point in
-            (self.vertices.len()..self.points.len()).cycle().take(2 * (self.points.len() - self.vertices.len()))
-        {
+        for point in (self.fixed..self.points.len()).cycle().take(2 * (self.points.len() - self.fixed)) {
             let sides = fans.at(point as u32);
             let faces = || {
                 sides.iter().map(|&side| {

@@ -57,7 +57,7 @@ fn cheapest(patch: &Patch, outline: &[u32]) -> Vec<[u32; 3]> {
         let mut best = (first + 1..last).map(with_apex).min_by(|a, b| a.price.total_cmp(&b.price)).unwrap_or_default();
         // Short chords break ties; one that the mesh already has as an edge would give that edge four faces.
         best.price += 0.01 * points[first].distance_squared(points[last]);
-        if patch.mesh_has_edge(outline[first], outline[last]) {
+        if patch.is_taken(outline[first], outline[last]) {
             best.price += 100.0 * length * length;
         }
         table[first * count + last] = best;
