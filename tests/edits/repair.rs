@@ -137,6 +137,27 @@ fn the_ridges_of_a_tapering_vase_are_not_carried_on_over_its_mouth() {
 }
 
 #[test]
+fn missing_sides_of_a_coarse_shape_grow_no_points_or_bulges() {
+    let prism = turned(&[(0.0, 0.0), (1.0, 0.0), (1.0, 3.0), (0.0, 3.0)], 6);
+    let mended = repaired(&without(&prism, |middle| middle.z == 0.0 || middle.y > 0.8));
+    assert_near(solid_volume(&mended), solid_volume(&prism), 1e-6);
+
+    let disc = turned(&[(0.0, 0.0), (0.5, 0.0), (0.5, 2.0), (0.0, 2.0)], 32);
+    let tilted = mapped(&disc, |at| Quat::from_rotation_z(TAU / 64.0) * at);
+    let rounded = mapped(&tilted, |at| at + vec3(2.5, 1.5, 0.0) * at.map(|x| if x == 0.0 { 0.0 } else { x.signum() }));
+    let mended = repaired(&without(&rounded, |middle| middle.y > 1.0 && middle.x.abs() < 1.0 || middle.y > 1.97));
+    assert!(mended.mesh.bounds().max.y <= rounded.mesh.bounds().max.y + 1e-4);
+}
+
+#[test]
+fn a_bracket_that_lacks_its_inner_sides_does_not_become_a_block() {
+    let cells = (0..9).map(|i| Vec3::X * i as f32).chain((1..9).map(|i| Vec3::Z * i as f32));
+    let bracket = repaired(&together(&cells.map(|at| unit_cube(at, 3)).collect::<Vec<_>>()));
+    let holed = without(&bracket, |middle| middle.x.min(middle.z) == 1.0);
+    assert!(solid_volume(&repaired(&holed)) < 2.0 * solid_volume(&bracket));
+}
+
+#[test]
 fn sides_meshed_differently_are_stitched() {
     let is_top = |middle: Vec3| middle.z == 1.0;
     for lift in [0.0, 2e-4] {

@@ -73,20 +73,21 @@ pub(super) fn patches(surface: &Surface, edges: &Edges, shells: &Shells, progres
     progress.stage("Filling holes", rims.iter().map(|rim| rim.sides.len() as u64).sum());
     let plan = |hole: &Vec<&Rim>| {
         let sides: Vec<&[u32]> = hole.iter().map(|rim| &rim.sides[..]).collect();
-        let (mut patch, outlines) = Patch::new(surface, edges, shells.of_side(sides[0][0]), &sides);
-        let patches = if hole[0].is_flat {
-            vec![filled(patch, hole[0], &outlines, precision)]
-        } else {
-            let pieces = creases::pieces(surface, edges, sides[0], &outlines[0], &mut patch);
-            let of_piece = |(i, (mut patch, piece)): (usize, (Patch, Vec<u32>))| {
-                patch.rims = usize::from(i == 0);
+        let (patch, outlines) = Patch::new(surface, edges, shells.of_side(sides[0][0]), &sides);
+        let in_pieces = || {
+            let (patch, pieces) = creases::cut(surface, edges, sides[0], &outlines[0], &patch)?;
+            let of_piece = |(i, piece): (usize, Vec<u32>)| {
                 let points = piece.iter().map(|&point| patch.points[point as usize].as_vec3()).collect();
+                let mut patch = patch.clone();
+                patch.rims = usize::from(i == 0);
                 filled(patch, &Rim::through(points, precision), &[piece], precision)
             };
-            std::iter::repeat_n(patch, pieces.len()).zip(pieces).enumerate().map(of_piece).collect()
+            Some(pieces.into_iter().enumerate().map(of_piece).collect::<Vec<_>>()).filter(|pieces| creases::fit(pieces))
         };
+        let pieces = if hole[0].is_flat { None } else { in_pieces() };
+        let patches = pieces.unwrap_or_else(|| vec![filled(patch, hole[0], &outlines, precision)]);
         progress.advance(sides.iter().map(|sides| sides.len() as u64).sum());
-        patches
+        patches.into_iter().map(Patch::finished)
     };
     holes.par_iter().flat_map_iter(plan).collect()
 }

@@ -121,7 +121,24 @@ impl Patch {
             self.spread();
             self.flip_all();
         }
-        (self.sides, self.collar_faces, self.spacing) = Default::default();
+    }
+
+    /// For each side that has a face across it, the cosine of the bend there, and its length if it is on the rim.
+    pub fn bends(&self) -> impl Iterator<Item = (f64, f64)> {
+        (0..3 * self.triangles.len() as u32).filter_map(|side| {
+            let [from, to] = ends(&self.triangles, side);
+            let length = self.points[from as usize].distance(self.points[to as usize]);
+            let inside = self.sides.get(&[to, from]).map(|&twin| (self.triangles[twin as usize / 3], 0.0));
+            let (across, length) =
+                inside.or_else(|| Some((self.collar[*self.collar_faces.get(&[to, from])?], length)))?;
+            Some((self.unit_normal(self.triangles[side as usize / 3]).dot(self.unit_normal(across)), length))
+        })
+    }
+
+    /// Frees all that [`Self::add_to`] does not need.
+    pub fn finished(self) -> Self {
+        let Self { points, triangles, vertices, shell, rims, material, looks, .. } = self;
+        Self { points, triangles, vertices, shell, rims, material, looks, ..Self::default() }
     }
 
     /// Replaces a triangle, or adds one at the end.
