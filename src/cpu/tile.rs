@@ -81,8 +81,13 @@ pub fn pixels<S: Simd>(simd: S, stamp: UVec2) -> [i32x8<S>; 2] {
     [i32x8::simd_from(simd, LANE_X) + corner.x, i32x8::simd_from(simd, LANE_Y) + corner.y]
 }
 
+/// The pixels that are in a rectangle, of a stamp that it touches.
 #[inline(always)]
 pub fn inside<S: Simd>(simd: S, stamp: UVec2, rect: Rect) -> mask32x8<S> {
+    // This moves out of the caller's loop, which is then a plain fill.
+    if (rect.min | rect.max).as_uvec2() % STAMP == UVec2::ZERO {
+        return mask32x8::splat(simd, true);
+    }
     let [x, y] = pixels(simd, stamp);
     x.simd_ge(rect.min.x) & x.simd_lt(rect.max.x) & y.simd_ge(rect.min.y) & y.simd_lt(rect.max.y)
 }
