@@ -10,7 +10,7 @@ use crate::Result;
 use crate::frame::cull::Candidate;
 use crate::math::Rect;
 
-const SQUARE: UVec2 = UVec2::splat(8);
+const SQUARE: UVec2 = UVec2::splat(4);
 const WORKGROUP: u32 = 64;
 /// A cluster whose box is wider than this many pixels is likely long and thin, and to hide little of that box.
 const WIDEST_OCCLUDER: u32 = 128;
