@@ -47,12 +47,15 @@ fn in_terminal(frame: &Frame, screen: &Screen, console: &Console) -> Result<()> 
         ::image::RgbaImage::from_raw(picture.width(), picture.height(), picture.pixels().as_flattened().into());
     console.rest();
     console.note("There is no display, so here it is in the terminal. -o picture.png writes it to a file.");
-    // Asking a terminal what it can do would wait for ever on one that is not there.
     let is_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
+    // viuer asks about kitty's pictures and waits for the answer, for ever if a script or a CI job holds the terminal.
+    let is_kitty = matches!(std::env::var("TERM").as_deref(), Ok("xterm-kitty" | "xterm-ghostty"));
     let config = viuer::Config {
+        // Such a terminal may have no size either.
+        width: matches!(viuer::terminal_size(), (0, _) | (_, 0)).then_some(80),
         absolute_offset: false,
         transparent: true,
-        use_kitty: is_terminal,
+        use_kitty: is_terminal && is_kitty,
         use_iterm: is_terminal,
         ..Default::default()
     };

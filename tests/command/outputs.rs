@@ -184,6 +184,15 @@ fn with_no_driver_and_no_display_it_still_draws() {
     assert!(folder.run("").matches('▄').count() > 500);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_that_never_answers_still_gets_the_picture() {
+    let folder = Folder::new();
+    let in_terminal = ["60", "script", "-qec", &format!("'{}'", env!("CARGO_BIN_EXE_torno")), "/dev/null"];
+    let output = folder.program("timeout").args(in_terminal).env_clear().env("TERM", "xterm").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).matches('▄').count() > 100);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_an_interrupt_leaves_the_old_file_and_nothing_else() {
