@@ -54,19 +54,26 @@ impl Encoding {
 
 impl Image {
     /// Writes it as a PNG, with an alpha channel only if it needs one.
-    pub fn write_png(&self, to: impl Write) -> io::Result<()> {
+    pub fn write_png(&self, mut to: impl Write) -> io::Result<()> {
         let opaque = self.is_opaque();
-        let mut encoder = png::Encoder::new(to, self.width, self.height);
+        // Into memory first: png's stream drops an error in writing its last chunk.
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
         encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header()?;
-        if opaque {
-            let rgb: Vec<[u8; 3]> = self.pixels.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-            writer.write_image_data(rgb.as_flattened())?;
-        } else {
-            writer.write_image_data(self.pixels.as_flattened())?;
+        // A row at a time, so that no second copy of the picture is held.
+        let (mut rows, mut rgb) = (writer.stream_writer_with_size(1 << 16)?, vec![[0; 3]; self.width as usize]);
+        for row in self.pixels.chunks(rgb.len().max(1)) {
+            if opaque {
+                rgb.iter_mut().zip(row).for_each(|(to, &[r, g, b, _])| *to = [r, g, b]);
+            }
+            rows.write_all(if opaque { rgb.as_flattened() } else { row.as_flattened() })?;
         }
-        Ok(writer.finish()?)
+        rows.finish()?;
+        writer.finish()?;
+        to.write_all(&bytes)?;
+        to.flush()
     }
 
     /// Writes a PNG, a JPEG or a WebP, as the extension says, whole or not at all. A JPEG is white where this is clear.
