@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 2000;
 
 /// Moves a patch's new points.
 pub(super) fn fair(patch: &mut Patch) {
-    if patch.fixed == patch.points.len() {
+    if patch.fixed() == patch.points.len() {
         return;
     }
     let normal = |&triangle: &[u32; 3]| area_normal(patch.corners(triangle));
@@ -67,7 +67,7 @@ impl Energy {
         let edges = halves.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(whole).collect();
         let of_point = |(&is_stiff, area): (&bool, f64)| if is_stiff && area > 0.0 { 1.0 / area } else { 0.0 };
         let stiffness = is_stiff.map(|is_stiff| is_stiff.iter().zip(areas).map(of_point).collect());
-        Self { edges, stiffness, fixed: patch.fixed }
+        Self { edges, stiffness, fixed: patch.fixed() }
     }
 
     fn laplacian(&self, values: &[DVec3]) -> Vec<DVec3> {

@@ -19,9 +19,7 @@ pub(super) struct Patch {
     pub collar: Vec<[u32; 3]>,
     /// The mesh's vertex for each of the first points.
     pub vertices: Vec<u32>,
-    /// The points before this one do not move.
-    pub fixed: usize,
-    /// For each of those, a bit for each rebuilt sharp edge that it lies on.
+    /// For each point that does not move, a bit for each rebuilt sharp edge that it lies on.
     pub creases: Vec<u64>,
     /// The shell that it closes, and how many rims it has.
     pub shell: usize,
@@ -79,6 +77,11 @@ impl Patch {
         (patch, outlines)
     }
 
+    /// The points before this one do not move.
+    pub fn fixed(&self) -> usize {
+        self.creases.len()
+    }
+
     pub fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|point| self.points[point as usize])
     }
@@ -94,7 +97,7 @@ impl Patch {
 
     /// Whether the mesh has this edge, or the piece across a rebuilt sharp edge may have.
     pub fn is_taken(&self, a: u32, b: u32) -> bool {
-        (a.max(b) as usize) < self.creases.len()
+        (a.max(b) as usize) < self.fixed()
             && (self.creases[a as usize] & self.creases[b as usize] != 0
                 || [[a, b], [b, a]].iter().any(|edge| self.collar_faces.contains_key(edge)))
     }
@@ -111,7 +114,6 @@ impl Patch {
 
     /// Takes triangles that span the rims, and splits and flips them until they are round and small enough.
     pub fn refine(&mut self, triangles: Vec<[u32; 3]>) {
-        self.fixed = self.points.len();
         triangles.into_iter().for_each(|triangle| self.set(self.triangles.len(), triangle));
         self.flip_all();
         for _ in 0..40 {
@@ -220,7 +222,7 @@ impl Patch {
     /// Moves each new point to the middle of its neighbours, unless that would turn a face over.
     fn spread(&mut self) {
         let fans = Fans::of(&self.triangles, self.points.len());
-        for point in (self.fixed..self.points.len()).cycle().take(2 * (self.points.len() - self.fixed)) {
+        for point in (self.fixed()..self.points.len()).cycle().take(2 * (self.points.len() - self.fixed())) {
             let sides = fans.at(point as u32);
             let faces = || {
                 sides.iter().map(|&side| {
